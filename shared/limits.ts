@@ -1,0 +1,14 @@
+export const MIB = 1024 * 1024;
+export const SAMPLE_RATE = 16_000;
+
+export const MAX_AUDIO_BYTES = 30 * MIB;
+export const MAX_AUDIO_SECONDS = 300;
+export const MAX_WORDS = 1000;
+export const MAX_TEXT_CHARACTERS = 20_000;
+export const MAX_WORD_LETTERS = 45;
+export const MAX_NUMBER_DIGITS = 30;
+/** Over every reading and pronunciation of a prompt. It bounds the alignment graph: plain prose has 5 a word. */
+export const MAX_PROMPT_PHONES = 30_000;
+export const MAX_FIELD_BYTES = 256 * 1024;
+
+export const RETAIN_SECONDS = 30 * 24 * 3600;

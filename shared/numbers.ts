@@ -1,0 +1,25 @@
+/** The index of the greatest of `values[start..end)`, counted from `start`. */
+export function argmax(values: ArrayLike<number>, start = 0, end = values.length): number {
+  let best = start;
+  for (let i = start + 1; i < end; i++) if (values[i]! > values[best]!) best = i;
+  return best - start;
+}
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function mean(values: ArrayLike<number> & Iterable<number>): number {
+  return sum(values) / values.length;
+}
+
+/** The nearest-rank quantile. */
+export function quantile(values: ArrayLike<number>, share: number): number {
+  return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))] ?? Number.NaN;
+}
+
+export function round(value: number, digits = 0): number {
+  return Math.round(value * 10 ** digits) / 10 ** digits + 0;
+}

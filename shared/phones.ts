@@ -1,0 +1,58 @@
+import table from './phones.json' with { type: 'json' };
+
+/** The 39 ARPAbet phones. phones.json gives each one's IPA, and the phones that learners say in its place. */
+export type Phone = keyof typeof table;
+export type Stress = 0 | 1 | 2;
+
+/** A phone of a pronunciation. Stress is null on a consonant, and on a vowel that was given without a digit. */
+export interface Sound {
+  phone: Phone;
+  stress: Stress | null;
+}
+
+/** In the order of the models' classes. */
+export const PHONES = Object.keys(table) as Phone[];
+export const PHONE_ID = Object.fromEntries(PHONES.map((phone, id) => [phone, id])) as Record<Phone, number>;
+export const SILENCE = PHONES.length;
+export const CLASSES = SILENCE + 1;
+
+export function isPhone(symbol: string): symbol is Phone {
+  return Object.hasOwn(table, symbol);
+}
+
+export function isVowel(phone: Phone): boolean {
+  return 'AEIOU'.includes(phone.charAt(0));
+}
+
+/** Whether learners say either for the other. */
+export function areNear(a: Phone, b: Phone): boolean {
+  return table[a].near.includes(b) || table[b].near.includes(a);
+}
+
+export function ipa({ phone, stress }: Sound): string {
+  if (stress === 0 && phone === 'AH') return 'ə';
+  if (stress === 0 && phone === 'ER') return 'ɚ';
+  return table[phone].ipa;
+}
+
+/** Reads a well-formed pronunciation such as "K AE1 T". */
+export function parseSounds(pronunciation: string): Sound[] {
+  return pronunciation.split(' ').map((symbol) => {
+    const phone = symbol.replace(/\d$/, '') as Phone;
+    return { phone, stress: phone === symbol ? null : (Number(symbol.at(-1)) as Stress) };
+  });
+}
+
+export function formatSounds(sounds: readonly Sound[]): string {
+  return sounds.map(({ phone, stress }) => phone + (stress ?? '')).join(' ');
+}
+
+/** A sound as one small number, as the lexicon and the letter-to-sound model hold it. */
+export function soundCode({ phone, stress }: Sound): number {
+  return PHONE_ID[phone] * 3 + (stress ?? 0);
+}
+
+export function soundOfCode(code: number): Sound {
+  const phone = PHONES[Math.floor(code / 3)]!;
+  return { phone, stress: isVowel(phone) ? ((code % 3) as Stress) : null };
+}

@@ -1,0 +1,89 @@
+import type { Span } from '../assessment.ts';
+import { MAX_TEXT_CHARACTERS, MAX_WORD_LETTERS, MAX_WORDS } from '../limits.ts';
+import { Problem, quote } from '../problem.ts';
+import { fold } from './fold.ts';
+import type { Lexicon } from './lexicon.ts';
+import { NUMBER_RULES } from './number-rules.ts';
+import { ADDRESS_RULE, wordRules } from './word-rules.ts';
+
+export const MAX_READINGS = 24;
+const CONTEXT_CHARACTERS = 80;
+
+/** A stretch of the text and its readings: words in lower case, with a capital for a letter's name. */
+export interface Token {
+  span: Span;
+  readings: string[];
+  /** It has a capital where no sentence begins. */
+  isName: boolean;
+}
+
+function tooLong(what: string): Problem {
+  return new Problem(
+    'prompt_too_long',
+    `${what} A prompt may have ${MAX_WORDS} words and ${MAX_TEXT_CHARACTERS} characters.`,
+  );
+}
+
+/** Cuts a prompt into what is read aloud. Punctuation, emoji and other marks that nobody reads get no token. */
+export function normalise(typed: string, lexicon: Lexicon): Token[] {
+  if (typed.length > MAX_TEXT_CHARACTERS) throw tooLong(`The prompt has ${typed.length} characters.`);
+  const { text, starts, ends } = fold(typed);
+  const spanOf = (start: number, end: number): Span => [starts[start]!, ends[end - 1]!];
+
+  if (text.includes('\uFFFD')) {
+    throw new Problem(
+      'prompt_unreadable',
+      'The prompt has bytes that are not UTF-8 (shown as \uFFFD). Save or send it as UTF-8.',
+    );
+  }
+  const foreign = [...text.matchAll(/[\p{L}\p{Nd}\p{Sc}]+/gu)].filter(([word]) =>
+    /[^\w$£€¥₹₩₽¢µπ]|µ(?![mg])/.test(word),
+  );
+  if (foreign.length) {
+    const named = foreign
+      .slice(0, 5)
+      .map(({ index, 0: word }) => quote(typed.slice(...spanOf(index, index + word.length))));
+    throw new Problem(
+      'prompt_unreadable',
+      `These cannot be read as English: ${named.join(', ')}. Write them out in English words.`,
+    );
+  }
+  const [endless] = new RegExp(`[a-z][a-z']{${MAX_WORD_LETTERS},}`, 'i').exec(text) ?? [];
+  if (endless) throw new Problem('prompt_too_long', `${quote(endless)} has more than ${MAX_WORD_LETTERS} letters.`);
+
+  const rules = [ADDRESS_RULE, ...NUMBER_RULES, ...wordRules(lexicon)];
+  const tokens: Token[] = [];
+  let words = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (/\s/.test(text.charAt(at))) continue;
+    const before = text.slice(Math.max(0, at - CONTEXT_CHARACTERS), at).replace(/\s+/g, ' ');
+    for (const { pattern, read } of rules) {
+      pattern.lastIndex = at;
+      const match = pattern.exec(text);
+      if (!match) continue;
+      const written = match[0].trimEnd();
+      const end = at + written.length;
+      const readings = [...new Set(read(match, before, text.slice(end, end + CONTEXT_CHARACTERS)))].slice(
+        0,
+        MAX_READINGS,
+      );
+      if (readings.length === 0) continue;
+
+      const span = spanOf(at, end);
+      // One typed character can fold into several tokens, as "℅" does, and spans never overlap.
+      const previous = tokens.at(-1);
+      if (previous && span[0] < previous.span[1]) {
+        previous.span[1] = span[1];
+        previous.readings = previous.readings.map((reading) => `${reading} ${readings[0]}`);
+      } else {
+        tokens.push({ span, readings, isName: /^[A-Z][a-z]/.test(written) && !/(^|[.!?:"“])[\s'"]*$/.test(before) });
+      }
+      words += readings[0]!.split(' ').length;
+      if (words > MAX_WORDS) throw tooLong(`The prompt has more than ${MAX_WORDS} words as it is read aloud.`);
+      at = end - 1;
+      break;
+    }
+  }
+  if (tokens.length === 0) throw new Problem('prompt_empty', 'The prompt has no words to read.');
+  return tokens;
+}

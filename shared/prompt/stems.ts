@@ -1,0 +1,140 @@
+// Pronounces a word that the dictionary lacks from words that it has: by American spelling, affixes and compounds.
+
+import type { Lexicon } from './lexicon.ts';
+
+const AMERICAN_SPELLINGS: [RegExp, string][] = [
+  [/(?<=..)our(?=$|s|ed|ing|er|ite|ab|ful|less|hood|ly|al|y)/, 'or'],
+  [/(?<=...[iy])s(?=(e|es|ed|er|ers|ing|able|ation|ations|ational)$)/, 'z'],
+  [/(?<=[tbg])re(?=s?$)/, 'er'],
+  [/(?<=[tb])red$/, 'ered'],
+  [/(?<=...)ll(?=(ed|ing|er|ers|or|ors|ous|ist)$)/, 'l'],
+  [/(?<=..[aeiou])l(?=(s|ment|ments|ful|fully)?$)/, 'll'],
+  [/(?<=[fct])ence(?=s?$|less)/, 'ense'],
+  [/ogue(?=s?$)/, 'og'],
+  [/mme(?=s?$)/, 'm'],
+  [/oeuvr(e(?=s?$))?/, 'euver'],
+  [/(?<=^(h|p|an|f|orthop|encyclop|gyn|leuk|diarrh|medi|))[ao]e(?=[mdstcav].)/, 'e'],
+  [/(?<=ti)s(?=(e|es|ed|ing)$)/, 'c'],
+  [/ll(ery)$/, 'lry'],
+];
+
+type Ending = (stem: string) => string;
+
+const plural: Ending = (stem) =>
+  stem + (/\b(S|Z|SH|ZH|CH|JH)$/.test(stem) ? ' IH0 Z' : /\b(P|T|K|F|TH)$/.test(stem) ? ' S' : ' Z');
+const past: Ending = (stem) =>
+  stem + (/\b[TD]$/.test(stem) ? ' IH0 D' : /\b(P|K|F|TH|S|SH|CH)$/.test(stem) ? ' T' : ' D');
+const adverb: Ending = (stem) => stem + (stem.endsWith(' L') ? ' IY0' : ' L IY0');
+const clitic =
+  (phone: string): Ending =>
+  (stem) =>
+    `${stem}${/\d$/.test(stem) ? '' : ' AH0'} ${phone}`;
+const plus =
+  (phones: string): Ending =>
+  (stem) =>
+    `${stem} ${phones}`;
+
+/** These may follow a name too. */
+const INFLECTIONS: [string, Ending][] = [
+  ["'s", plural],
+  ["'", (stem) => stem],
+  ["'ll", clitic('L')],
+  ["'d", clitic('D')],
+  ["'ve", clitic('V')],
+  ["'re", plus('ER0')],
+];
+
+const SUFFIXES: [string, Ending][] = [
+  ['s', plural],
+  ['es', plural],
+  ['ed', past],
+  ['ing', plus('IH0 NG')],
+  ["in'", plus('IH0 N')],
+  ['er', plus('ER0')],
+  ['est', plus('AH0 S T')],
+  ['ly', adverb],
+  ['ness', plus('N AH0 S')],
+  ['less', plus('L AH0 S')],
+  ['ful', plus('F AH0 L')],
+  ['ment', plus('M AH0 N T')],
+  ['able', plus('AH0 B AH0 L')],
+  ['ish', plus('IH0 SH')],
+  ['ship', plus('SH IH2 P')],
+  ['hood', plus('HH UH2 D')],
+];
+
+const PREFIXES = Object.entries({
+  un: 'AH0 N',
+  re: 'R IY0',
+  dis: 'D IH0 S',
+  mis: 'M IH0 S',
+  non: 'N AA2 N',
+  pre: 'P R IY0',
+  out: 'AW2 T',
+  sub: 'S AH2 B',
+  over: 'OW2 V ER0',
+  under: 'AH2 N D ER0',
+  anti: 'AE2 N T IY0',
+  semi: 'S EH2 M IY0',
+  multi: 'M AH2 L T IY0',
+  micro: 'M AY2 K R OW0',
+  super: 'S UW2 P ER0',
+});
+
+const COMPOUND_PART_LETTERS = 4;
+
+/** How the stem may have been spelled before the suffix changed it: happi-ness, hop-ing, hopp-ing. */
+function stemSpellings(base: string, suffix: string): string[] {
+  if (suffix.startsWith("'")) return [base];
+  if (base.length < 3) return [];
+  if (suffix === 's') return base.endsWith('s') ? [] : [base];
+  const restored = base.endsWith('i') ? [`${base.slice(0, -1)}y`] : [];
+  if (suffix === 'es') return /(s|x|z|ch|sh|o)$/.test(base) ? [base] : restored;
+  if (!/^[aeiou]/.test(suffix)) return [...restored, base];
+  if (/([^aeiou])\1$/.test(base)) return [base, base.slice(0, -1)];
+  return [
+    ...restored,
+    ...(/[^aeiou][aeiou][^aeiouwxy]$|[cgsvz]$/.test(base) ? [`${base}e`, base] : [base, `${base}e`]),
+  ];
+}
+
+function firstFound<T>(candidates: Iterable<T>, pronounce: (candidate: T) => string[]): string[] {
+  for (const candidate of candidates) {
+    const found = pronounce(candidate);
+    if (found.length) return found;
+  }
+  return [];
+}
+
+/**
+ * The dictionary's pronunciations of a word, or those derived from its stem; none if there is no stem.
+ * A name takes only an apostrophe's endings: that "Remora" looks like re-mora says nothing of its sound.
+ */
+export function pronounce(word: string, lexicon: Lexicon, isName = false, depth = 3): string[] {
+  const listed = lexicon.lookUp(word);
+  if (listed.length || depth === 0) return listed;
+  const stem = (spelling: string): string[] => pronounce(spelling, lexicon, isName, depth - 1);
+  const suffixed = ([suffix, ending]: [string, Ending]): string[] =>
+    word.endsWith(suffix) ? firstFound(stemSpellings(word.slice(0, -suffix.length), suffix), stem).map(ending) : [];
+
+  const american = (): string[] =>
+    firstFound(AMERICAN_SPELLINGS, ([british, spelling]) => lexicon.lookUp(word.replace(british, spelling)));
+  const prefixed = (): string[] =>
+    firstFound(PREFIXES, ([prefix, phones]) =>
+      word.startsWith(prefix) && word.length >= prefix.length + 4
+        ? stem(word.slice(prefix.length)).map((rest) => `${phones} ${rest}`)
+        : [],
+    );
+  const compound = (): string[] =>
+    firstFound([...word].keys(), (cut) => {
+      if (Math.min(cut, word.length - cut) < COMPOUND_PART_LETTERS) return [];
+      const tails = lexicon.lookUp(word.slice(cut)).map((tail) => tail.replaceAll('1', '2'));
+      return lexicon.lookUp(word.slice(0, cut)).flatMap((head) => tails.map((tail) => `${head} ${tail}`));
+    });
+
+  const ways = [american, () => firstFound(INFLECTIONS, suffixed)];
+  if (!isName) ways.push(() => firstFound(SUFFIXES, suffixed), prefixed, compound);
+  return firstFound(ways, (way) => way());
+}
+
+export { plural };

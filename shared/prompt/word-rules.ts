@@ -1,0 +1,139 @@
+// How letters are read: words, abbreviations, initialisms and Roman numerals.
+// In a reading, a capital letter stands for that letter's name.
+
+import tables from './abbreviations.json' with { type: 'json' };
+import type { Lexicon } from './lexicon.ts';
+import { type Rule, rule, table } from './number-rules.ts';
+import { digitByDigit, roman } from './numerals.ts';
+import { pronounce } from './stems.ts';
+
+const abbreviations = table(tables.abbreviations);
+const guarded = table(tables.guarded);
+const beforeNumbers = table(tables.beforeNumbers);
+
+/** Words after which a lone I, V or X, or a numeral that is also a word, may be a number. */
+const NUMBERED =
+  /\b(act|appendix|article|book|chapter|class|grade|level|part|phase|scene|section|stage|type|unit|volume|war|bowl|alexander|catherine|charles|edward|elizabeth|francis|george|henry|james|john|leo|louis|mary|napoleon|nicholas|paul|peter|philip|pius|richard|william) $/i;
+const ADDRESS_SIGNS = table({ '.': 'dot', '@': 'at', '/': 'slash', '-': 'dash', _: 'underscore', ':': 'colon' });
+
+function spelled(letters: string, plural = false): string {
+  return [...letters.toUpperCase()].join(' ') + (plural ? "'s" : '');
+}
+
+/** The pronunciation of a letter's name, as CMUdict lists it. */
+export function letterName(letter: string, lexicon: Lexicon): string[] {
+  return [...lexicon.lookUp(`${letter.toLowerCase()}.`).slice(0, 1), ...(letter === 'Z' ? ['Z EH1 D'] : [])];
+}
+
+function soundsLikeItsLetters(word: string, lexicon: Lexicon): boolean {
+  const names = [...word].map((letter) => letterName(letter, lexicon)[0]).join(' ');
+  return lexicon.lookUp(word)[0]?.replace(/\d/g, '') === names.replace(/\d/g, '');
+}
+
+function capitals(
+  [written = '', letters = '', plural]: string[],
+  before: string,
+  after: string,
+  lexicon: Lexicon,
+): string[] {
+  const word = written.toLowerCase();
+  const shouting =
+    /[A-Z]{2}[^a-zA-Z]*$|(^|[^A-Za-z])[AI] $/.test(before) || /^[^a-zA-Z]*(\b[AI] )?[A-Z]{2}/.test(after);
+  const known = pronounce(word, lexicon, letters.length < 6).length > 0;
+  const names = spelled(letters, Boolean(plural));
+  const numeral = plural ? [] : roman(letters);
+  if (numeral.length && (NUMBERED.test(before) || /^(I{2,3}|X[IVX]+|[IV]X|IV|VI+)$/.test(letters))) {
+    return [...numeral, ...(letters.length < 4 ? [names] : [])];
+  }
+  if (soundsLikeItsLetters(letters.toLowerCase(), lexicon)) return [names];
+  // "WHO" and "US" are words in a shouted sentence, and may be either among small letters.
+  if (known) return letters.length > 4 || (shouting && letters !== 'US') ? [word] : [word, names];
+  if (!/[AEIOUY]/.test(letters) || letters.length < 3) return [...numeral, names];
+  return letters.length > 6
+    ? [...numeral, word]
+    : [...numeral, ...(letters.length < 4 ? [names, word] : [word, names])];
+}
+
+/** An apostrophe at a word's edge is part of the word unless it is a quotation mark. */
+function withEdges([, opening, word = '', closing]: string[], before: string, lexicon: Lexicon): string[] {
+  const lower = word.toLowerCase();
+  const quoted = Boolean(opening) || /(^|\W)'\w((?!'(\W|$)).)*$/s.test(before);
+  if (opening && /^(em|cause|til|tis|twas|n|bout|round)$/.test(lower))
+    return [`'${lower}`, ...(lexicon.lookUp(lower).length ? [lower] : [])];
+  if (!closing) return [];
+  const clipped = lower.endsWith('in') && (!quoted || !lexicon.lookUp(lower).length);
+  return clipped || (!quoted && /s$|^o$|^ol$/.test(lower)) ? [`${lower}'`] : [];
+}
+
+function address([written = '']: string[]): string[] {
+  const pieces = written.toLowerCase().match(/[a-z]+|\d+|./g)!;
+  const words = pieces.map((piece) => {
+    if (/\d/.test(piece)) return digitByDigit(piece)[0];
+    return ADDRESS_SIGNS.get(piece)?.[0] ?? (/^([^aeiouy]+|uk|us|io)$/.test(piece) ? spelled(piece) : piece);
+  });
+  return [words.join(' ')];
+}
+
+/** Tried before the number rules. */
+export const ADDRESS_RULE = rule(
+  String.raw`(?<![\w.-])(?:https?://)?(?:[\w.-]{1,40}@)?(?:[a-z\d-]{1,40}\.){1,4}(?:com|org|net|edu|gov|io|uk|cn)\b(?:/[\w/-]{1,60})?`,
+  address,
+);
+
+export function wordRules(lexicon: Lexicon): Rule[] {
+  const isWord = (word: string): boolean => lexicon.lookUp(word.toLowerCase()).length > 0;
+  return [
+    rule(String.raw`([a-z]{1,3})\.(?= ?\d)`, ([, key = '']) => beforeNumbers.get(key.toLowerCase()) ?? [], 'i'),
+    rule(
+      String.raw`(e\.g|i\.e|ph\.d|o\.k|[a-z]+)(?![a-z']|\.[a-z]\.)(\.(?=\s*\S))?`,
+      ([, key = '', dot], _, after) => {
+        const lower = key.toLowerCase();
+        const listed = abbreviations.get(lower);
+        if (listed)
+          return /^[A-Z]{2,3}$/.test(key)
+            ? [...listed, spelled(key)]
+            : /^ [A-Z]/.test(after) && lower === 'st'
+              ? listed.toReversed()
+              : listed;
+        const expanded = dot && /^[A-Z]/.test(key) ? guarded.get(lower) : undefined;
+        return expanded ? [...expanded, ...(isWord(lower) ? [lower] : [])] : [];
+      },
+      'i',
+    ),
+    rule(
+      String.raw`((?:[a-z]\.)+[a-z])('s)?(?![a-z])\.?`,
+      ([, dotted = '', plural]) => [spelled(dotted.replaceAll('.', ''), Boolean(plural))],
+      'i',
+    ),
+    // A word that a page's edge has broken.
+    rule(
+      String.raw`([a-z]+)-[ \t]*\r?\n\s*([a-z]+)`,
+      ([, head = '', tail = '']) => (isWord(head + tail) ? [(head + tail).toLowerCase()] : []),
+      'i',
+    ),
+    rule(
+      String.raw`('(?<!\w'))?([a-z]+(?:'[a-z]+)*)('(?![a-z]))?`,
+      (groups, before) => withEdges(groups, before, lexicon),
+      'i',
+    ),
+    rule("([A-Z]{2,})('?s|'S)?(?![a-z]|[A-Z]|'[A-Za-z])", (groups, before, after) =>
+      capitals(groups, before, after, lexicon),
+    ),
+    rule("[IVX](?![A-Za-z']|-[a-z])", ([letter = ''], before) =>
+      NUMBERED.test(before) ? [...roman(letter), letter.toLowerCase()] : [],
+    ),
+    rule("(?:i{2,3}|iv|vi{1,3}|ix|xi{2,3})(?![A-Za-z'])", ([letters = '']) => roman(letters.toUpperCase()).slice(0, 1)),
+    rule(String.raw`(?<=\d)[Aa](?![A-Za-z])|A(?=\d|[&+])`, () => ['A']),
+    rule(
+      "[a-z]+(?:'[a-z]+)*",
+      ([word = '']) => {
+        const lower = word.toLowerCase();
+        if (pronounce(lower, lexicon).length) return [lower];
+        const humps = word.split(/(?<=[a-z])(?=[A-Z])/);
+        if (humps.length > 1 && humps.every(isWord)) return [humps.join(' ').toLowerCase()];
+        return /^[^aeiouy']{2,5}$/.test(lower) ? [spelled(word), lower] : [lower];
+      },
+      'i',
+    ),
+  ];
+}
