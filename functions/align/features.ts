@@ -1,0 +1,74 @@
+// Cuts the recording into the frames that the kernels read. Frame f covers samples [320 f, 320 (f + 1)), and has two
+// steps of log-mel features, each centred on its own 10 ms. models/training/kernels.py does the same.
+
+import type { Kernels } from './kernels.ts';
+
+export const BANDS = 80;
+export const FRAME_SAMPLES = 320;
+const MEL_MARGIN = 120;
+const PITCH_MARGIN = 170;
+const LOUD_STEPS = 20;
+const QUIETEST_LEVEL = 1e-8;
+const BLOCK_FRAMES = 500;
+
+export function frameCount(samples: Int16Array): number {
+  return Math.floor(samples.length / FRAME_SAMPLES);
+}
+
+/** Those frames' samples with a margin on each side. Past an end of the recording, its last sample repeats. */
+function stretch(samples: Int16Array, startFrame: number, endFrame: number, margin: number): Int16Array {
+  const start = startFrame * FRAME_SAMPLES - margin;
+  const end = endFrame * FRAME_SAMPLES + margin;
+  const padded = new Int16Array(end - start).fill(samples[0]!, 0, margin).fill(samples.at(-1)!, margin);
+  padded.set(samples.subarray(Math.max(start, 0), end), Math.max(-start, 0));
+  return padded;
+}
+
+/** The kernels take four steps at a time. */
+function evenEnd(startFrame: number, endFrame: number): number {
+  return endFrame + ((endFrame - startFrame) % 2);
+}
+
+/** The variance of the loudest 0.2 s, as a share of full scale. Neither a click nor a long silence moves it. */
+export function speechLevel(kernels: Kernels, samples: Int16Array): number {
+  const frames = frameCount(samples);
+  const levels = new Float32Array(2 * frames);
+  for (let start = 0; start < frames; start += BLOCK_FRAMES) {
+    const end = Math.min(start + BLOCK_FRAMES, frames);
+    const even = evenEnd(start, end);
+    const block = kernels.frameLevels(stretch(samples, start, even, MEL_MARGIN), 2 * (even - start));
+    levels.set(block.subarray(0, 2 * (end - start)), 2 * start);
+  }
+  return Math.max(levels.sort()[Math.max(levels.length - LOUD_STEPS, 0)] ?? 0, QUIETEST_LEVEL);
+}
+
+/** [BANDS][2 * frames]. */
+export function logMel(
+  kernels: Kernels,
+  samples: Int16Array,
+  startFrame: number,
+  endFrame: number,
+  level: number,
+): Float32Array {
+  const even = evenEnd(startFrame, endFrame);
+  const [steps, computed] = [2 * (endFrame - startFrame), 2 * (even - startFrame)];
+  const features = kernels.logMel(stretch(samples, startFrame, even, MEL_MARGIN), computed, level);
+  for (let band = 1; band < BANDS; band++) features.copyWithin(band * steps, band * computed, band * computed + steps);
+  return features.subarray(0, BANDS * steps);
+}
+
+/** Hertz for each frame; 0 where it is not voiced. */
+export function pitchTrack(kernels: Kernels, samples: Int16Array, startFrame: number, endFrame: number): Float32Array {
+  return kernels.pitch(stretch(samples, startFrame, endFrame, PITCH_MARGIN), endFrame - startFrame);
+}
+
+/** The inverse of the kernel's last step. */
+export function melPower(feature: number): number {
+  return Math.exp((4 * feature - 4) * Math.LN10);
+}
+
+export function bandCentreHertz(band: number): number {
+  const step = Math.log(6.4) / 27;
+  const mel = ((15 + Math.log(8) / step) * (band + 1)) / (BANDS + 1);
+  return mel < 15 ? (mel * 200) / 3 : 1000 * Math.exp(step * (mel - 15));
+}

@@ -1,0 +1,85 @@
+// The JavaScript side of kernels/: it copies arrays in and out of the module's memory.
+
+export interface Graph {
+  /** Each state's column of the emissions; -1 for a junction. */
+  columns: Int32Array;
+  finals: Float32Array;
+  firstArcs: Int32Array;
+  targets: Int32Array;
+  weights: Float32Array;
+}
+
+export interface Path {
+  score: number;
+  /** For each frame. */
+  states: Int32Array;
+}
+
+type Exports = { memory: WebAssembly.Memory } & Record<
+  'heapBase' | 'frameLevels' | 'logMel' | 'pitch' | 'viterbi' | 'viterbiScratchBytes',
+  (...addresses: number[]) => number
+>;
+
+const PAGE_BYTES = 65_536;
+
+/** Make one for each recording: a module's memory never shrinks, but is freed with it. */
+export class Kernels {
+  readonly #wasm: Exports;
+  #top: number;
+
+  constructor(module: WebAssembly.Module) {
+    this.#wasm = new WebAssembly.Instance(module).exports as Exports;
+    this.#top = this.#wasm.heapBase();
+  }
+
+  #reserve(bytes: number): number {
+    const address = this.#top;
+    this.#top += Math.ceil(bytes / 16) * 16;
+    const missing = this.#top - this.#wasm.memory.buffer.byteLength;
+    if (missing > 0) this.#wasm.memory.grow(Math.ceil(missing / PAGE_BYTES));
+    return address;
+  }
+
+  #put({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    const address = this.#reserve(byteLength);
+    new Uint8Array(this.#wasm.memory.buffer, address).set(new Uint8Array(buffer, byteOffset, byteLength));
+    return address;
+  }
+
+  /** Runs `call` with the address of `count` 4-byte values, returns them, and frees all that the call took. */
+  #fill(count: number, call: (out: number) => void): ArrayBuffer {
+    const out = this.#reserve(count * 4);
+    call(out);
+    this.#top = out;
+    return this.#wasm.memory.buffer.slice(out, out + count * 4) as ArrayBuffer;
+  }
+
+  frameLevels(samples: Int16Array, frames: number): Float32Array {
+    return new Float32Array(this.#fill(frames, (out) => this.#wasm.frameLevels(this.#put(samples), frames, out)));
+  }
+
+  logMel(samples: Int16Array, frames: number, speechLevel: number): Float32Array {
+    return new Float32Array(
+      this.#fill(80 * frames, (out) => this.#wasm.logMel(this.#put(samples), frames, speechLevel, out)),
+    );
+  }
+
+  pitch(samples: Int16Array, frames: number): Float32Array {
+    return new Float32Array(this.#fill(frames, (out) => this.#wasm.pitch(this.#put(samples), frames, out)));
+  }
+
+  /** Null if no path within the beam reaches a final state. */
+  viterbi(emissions: Float32Array, width: number, graph: Graph, beam: number): Path | null {
+    const frames = emissions.length / width;
+    const states = graph.columns.length;
+    let score = 0;
+    const path = this.#fill(frames, (out) => {
+      const arrays = [graph.columns, graph.finals, graph.firstArcs, graph.targets, graph.weights].map((array) =>
+        this.#put(array),
+      );
+      const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, frames));
+      score = this.#wasm.viterbi(this.#put(emissions), frames, width, states, ...arrays, beam, scratch, out);
+    });
+    return score === -Infinity ? null : { score, states: new Int32Array(path) };
+  }
+}

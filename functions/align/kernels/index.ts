@@ -1,0 +1,10 @@
+// The align stage's SIMD kernels, in AssemblyScript. `npm run build:kernels` compiles them to kernels.wasm.
+// They allocate nothing: the caller lays out every buffer from `heapBase()` upward and passes addresses.
+
+export { frameLevels, logMel } from './log-mel';
+export { pitch } from './pitch';
+export { viterbi, viterbiScratchBytes } from './viterbi';
+
+export function heapBase(): usize {
+  return (__heap_base + 15) & ~15;
+}

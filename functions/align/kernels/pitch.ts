@@ -1,0 +1,60 @@
+// YIN (de Cheveigné and Kawahara 2002), every 20 ms, on the signal smoothed and halved to 8 kHz:
+//
+//   d(lag)  = sum over a window of (x[i] - x[i + lag])^2
+//   d'(lag) = d(lag) / mean of d(1..lag)
+//
+// The period is the first dip of d' that is nearly as deep as the deepest.
+
+const HOP = 320;
+const WINDOW = 200;
+const SHORTEST = 13; // 615 Hz
+const LONGEST = 124; // 65 Hz
+const SPAN = WINDOW + LONGEST + 4;
+const NEARLY: f32 = 0.08;
+const VOICED_BELOW: f32 = 0.35;
+
+const halved = memory.data(SPAN * 4, 16); // f32[SPAN]
+const dips = memory.data((LONGEST + 2) * 4); // f32[LONGEST + 2]
+
+function dip(lag: i32): f32 {
+  return load<f32>(dips + lag * 4);
+}
+
+function framePitch(): f32 {
+  let running: f32 = 0;
+  let deepest: f32 = 1;
+  for (let lag = 1; lag <= LONGEST + 1; lag++) {
+    // Both windows move, so that the pair stays centred on the frame.
+    const first = halved + ((LONGEST + 2 - lag) >> 1) * 4;
+    let sums = f32x4.splat(0);
+    for (let i = 0; i < WINDOW * 4; i += 16) {
+      const difference = f32x4.sub(v128.load(first + i), v128.load(first + i + lag * 4));
+      sums = f32x4.add(sums, f32x4.mul(difference, difference));
+    }
+    const low = f32x4.extract_lane(sums, 0) + f32x4.extract_lane(sums, 1);
+    const d = low + f32x4.extract_lane(sums, 2) + f32x4.extract_lane(sums, 3);
+    running += d;
+    store<f32>(dips + lag * 4, running > 0 ? (d * f32(lag)) / running : 1);
+    if (lag >= SHORTEST && lag <= LONGEST) deepest = min(deepest, dip(lag));
+  }
+  if (deepest > VOICED_BELOW) return 0;
+  let lag = SHORTEST;
+  while (dip(lag) > deepest + NEARLY) lag++;
+  while (lag < LONGEST && dip(lag + 1) < dip(lag)) lag++;
+  const bend = dip(lag - 1) - 2 * dip(lag) + dip(lag + 1);
+  const offset: f32 = bend > 0 ? (dip(lag - 1) - dip(lag + 1)) / (2 * bend) : 0;
+  return 8000 / (f32(lag) + max<f32>(-0.5, min<f32>(0.5, offset)));
+}
+
+/** samples: i16[(frames - 1) * 320 + 660], so a frame's centre is 330 samples in; hertz: f32[frames], 0 if unvoiced. */
+export function pitch(samples: usize, frames: i32, hertz: usize): void {
+  for (let frame = 0; frame < frames; frame++) {
+    for (let i = 0; i < SPAN; i++) {
+      const at = samples + (frame * HOP + i * 2) * 2;
+      const outer = i32(load<i16>(at)) + load<i16>(at, 8);
+      const inner = i32(load<i16>(at, 2)) + load<i16>(at, 4) + load<i16>(at, 6);
+      store<f32>(halved + i * 4, f32(outer + 2 * inner));
+    }
+    store<f32>(hertz + frame * 4, framePitch());
+  }
+}

@@ -1,0 +1,153 @@
+// The prompt as a graph of everything that a reader may do with it. Before each part there is a gap:
+//
+//   part before ──► gap ──► entry ──► the part's readings, side by side ──► next gap
+//                   │ ▲       ▲
+//                   ├─┼─ pause┘        A phone is two states in a row, so it lasts 40 ms at least.
+//                   ├─┴─ other speech  A word that is linked to the next goes straight to that one's entry.
+//                   └──► skip ──► a later gap;   a part's end ──► back ──► its own gap, or an earlier one
+
+import type { PromptPart, PromptWord } from '../../shared/artifacts.ts';
+import { PHONE_ID, type Phone, parseSounds, SILENCE, type Sound } from '../../shared/phones.ts';
+import { type Allowance, allowances } from '../../shared/prompt/accepted-speech.ts';
+import { ANY_SPEECH, GUESSED, HESITATION } from './emissions.ts';
+import { GraphBuilder } from './graph-builder.ts';
+import type { Graph } from './kernels.ts';
+
+/** Log likelihoods, chosen on development speakers. */
+export const ARC_COSTS = {
+  pause: 1,
+  hesitation: 10,
+  allowance: 1.5,
+  otherSpeech: 16,
+  skip: 12,
+  back: 20,
+  eachFurtherPart: 1,
+};
+const OTHER_SPEECH_FRAMES = 6;
+
+/** One pronunciation of one word of one reading. */
+export interface Variant {
+  part: number;
+  /** The word's place in its reading. */
+  position: number;
+  word: PromptWord;
+  sounds: Sound[];
+  allowed: Allowance[][];
+}
+
+/** What a state stands for: a phone of a variant, as the lexicon has it or as a rule allows. */
+export interface Slot {
+  variant: Variant;
+  index: number;
+  phone: Phone;
+  rule?: string;
+}
+
+export interface PromptGraph extends Graph {
+  slots: (Slot | undefined)[];
+}
+
+interface Exit {
+  state: number;
+  cost: number;
+  linked: boolean;
+}
+
+function firstPhones(words: readonly (PromptWord | undefined)[]): Phone[] {
+  return words.flatMap((word) => word?.pronunciations.map((phones) => parseSounds(phones)[0]!.phone) ?? []);
+}
+
+class Layout extends GraphBuilder {
+  readonly slots: (Slot | undefined)[] = [];
+
+  #variant(entry: number, variant: Variant): Exit[] {
+    let exits: Exit[] = [{ state: entry, cost: 0, linked: false }];
+    variant.sounds.forEach(({ phone }, index) => {
+      const before = exits;
+      const hesitation = index && !variant.word.guessed ? this.state(HESITATION) : undefined;
+      if (hesitation) for (const { state, cost } of before) this.arc(state, hesitation, cost + ARC_COSTS.hesitation);
+      exits = [{ as: phone, linked: false, rule: undefined }, ...variant.allowed[index]!].flatMap(
+        ({ as, linked, rule }) => {
+          const extra = rule ? ARC_COSTS.allowance : 0;
+          if (as === null) return before.map(({ state, cost }) => ({ state, cost: cost + extra, linked }));
+          const column = PHONE_ID[as] + (variant.word.guessed ? GUESSED : 0);
+          const [first, second] = [this.state(column), this.state(column)];
+          this.slots[first] = this.slots[second] = { variant, index, phone: as, rule };
+          for (const { state, cost } of before) this.arc(state, first, cost + extra);
+          if (hesitation) this.arc(hesitation, first, extra);
+          this.arc(first, second);
+          return [{ state: second, cost: 0, linked }];
+        },
+      );
+    });
+    return exits;
+  }
+
+  /** Joins the words that end at `exits` to what follows, through an optional pause. */
+  gap(exits: readonly Exit[]): { gap: number; pause: number; entry: number } {
+    const [gap, pause, entry] = [this.junction(), this.state(SILENCE), this.junction()];
+    for (const { state, cost, linked } of exits) this.arc(state, linked ? entry : gap, cost);
+    this.arc(gap, entry);
+    this.arc(gap, pause, ARC_COSTS.pause);
+    this.arc(pause, entry);
+    return { gap, pause, entry };
+  }
+
+  reading(entry: number, part: number, words: readonly PromptWord[], following: readonly Phone[]): Exit[] {
+    return words.reduce<Exit[]>((exits, word, position) => {
+      const from = position ? this.gap(exits).entry : entry;
+      const next = position + 1 < words.length ? firstPhones([words[position + 1]]) : following;
+      return word.pronunciations.flatMap((pronunciation) => {
+        const sounds = parseSounds(pronunciation);
+        const allowed = word.guessed ? sounds.map(() => []) : allowances(word.spoken, sounds, next);
+        return this.#variant(from, { part, position, word, sounds, allowed });
+      });
+    }, []);
+  }
+
+  otherSpeech(gap: number, pause: number): void {
+    let state = this.state(ANY_SPEECH);
+    for (const from of [gap, pause]) this.arc(from, state, ARC_COSTS.otherSpeech);
+    for (let frame = 1; frame < OTHER_SPEECH_FRAMES; frame++) this.arc(state++, this.state(ANY_SPEECH));
+    this.arc(state, gap);
+  }
+}
+
+/** The graph of `parts[first..end)`. Without miscues, every part must be read once, in order. */
+export function promptGraph(
+  parts: readonly PromptPart[],
+  first: number,
+  end: number,
+  withMiscues: boolean,
+): PromptGraph {
+  const layout = new Layout();
+  let exits: Exit[] = [{ state: layout.junction(), cost: 0, linked: false }];
+  const backs: number[] = [];
+  for (let part = end - 1; withMiscues && part >= first; part--) backs[part] = layout.junction();
+  let skips: Omit<Exit, 'linked'>[] = [];
+
+  for (let part = first; part <= end; part++) {
+    const skipped = layout.junction();
+    const { gap, pause, entry } = layout.gap(exits);
+    if (part === end || withMiscues) {
+      for (const state of [gap, pause]) layout.final(state, part === end ? 0 : ARC_COSTS.skip);
+    }
+    if (withMiscues) {
+      layout.otherSpeech(gap, pause);
+      layout.arc(skipped, gap);
+      for (const { state, cost } of skips) layout.arc(state, skipped, cost);
+      skips = [gap, pause].map((state) => ({ state, cost: ARC_COSTS.skip }));
+      skips.push({ state: skipped, cost: ARC_COSTS.eachFurtherPart });
+    }
+    if (part === end) break;
+
+    const following = part + 1 < end ? firstPhones(parts[part + 1]!.readings.map(([word]) => word)) : [];
+    exits = parts[part]!.readings.flatMap((words) => layout.reading(entry, part, words, following));
+    const back = backs[part];
+    if (back === undefined) continue;
+    for (const { state, cost, linked } of exits) if (!linked) layout.arc(state, back, cost + ARC_COSTS.back);
+    layout.arc(back, gap);
+    if (part > first) layout.arc(back, backs[part - 1]!, ARC_COSTS.eachFurtherPart);
+  }
+  return { ...layout.build(), slots: layout.slots };
+}
