@@ -1,0 +1,5 @@
+export { Aggregate } from './aggregate/index.ts';
+export { Align } from './align/index.ts';
+export { AssessmentChain } from './chain/index.ts';
+export { Classify } from './classify/index.ts';
+export { default } from './upload/index.ts';

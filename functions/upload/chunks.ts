@@ -1,0 +1,31 @@
+/** A file left in the pieces in which it arrived: joining 30 MiB would need as much again. */
+export class Chunks {
+  readonly pieces: readonly Uint8Array[];
+  readonly size: number;
+  readonly #starts: number[] = [];
+  #current = 0;
+
+  constructor(pieces: readonly Uint8Array[]) {
+    this.pieces = pieces;
+    let size = 0;
+    for (const piece of pieces) {
+      this.#starts.push(size);
+      size += piece.length;
+    }
+    this.size = size;
+  }
+
+  /** Fills `into` from `position` on, as far as the file goes, and returns how many bytes that was. */
+  read(into: Uint8Array, position: number): number {
+    const count = Math.max(Math.min(into.length, this.size - position), 0);
+    if (count && this.#starts[this.#current]! > position) this.#current = 0;
+    for (let done = 0; done < count; ) {
+      while ((this.#starts[this.#current + 1] ?? Infinity) <= position + done) this.#current++;
+      const from = position + done - this.#starts[this.#current]!;
+      const piece = this.pieces[this.#current]!.subarray(from, from + count - done);
+      into.set(piece, done);
+      done += piece.length;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,92 @@
+// Any recording as 16 kHz mono. Its format comes from its bytes alone.
+
+import { MAX_AUDIO_SECONDS, SAMPLE_RATE } from '../../shared/limits.ts';
+import { argmax, sum } from '../../shared/numbers.ts';
+import { Problem } from '../../shared/problem.ts';
+import type { Chunks } from './chunks.ts';
+import { Decoder } from './ffmpeg/decoder.ts';
+
+/** Encoders pad a recording by a few frames, which must not turn five minutes into too long. */
+const MAX_SAMPLES = (MAX_AUDIO_SECONDS + 0.2) * SAMPLE_RATE;
+/** Float samples beyond this are damage, not loudness. */
+const LOUDEST = 2 ** 32;
+
+/** This many decoded values, half a minute of mono, are kept from the first pass. More are decoded again. */
+const KEPT_VALUES = 500_000;
+
+export interface Recording {
+  samples: Int16Array;
+  format: string;
+}
+
+/** Told the length so far, in seconds, before memory is taken for it. */
+export type Admit = (seconds: number) => Promise<void>;
+
+/** Some clients put a WAV header of their own in front of a whole WAV file. */
+function startOfRecording(file: Chunks): number {
+  const head = new Uint8Array(128);
+  file.read(head, 0);
+  return /^(RIFF.{4}WAVE.*?data.{4})RIFF.{4}WAVE/s.exec(String.fromCharCode(...head))?.[1]?.length ?? 0;
+}
+
+function* blocks(decoder: Decoder): Generator<Float32Array> {
+  let samples = 0;
+  for (let block = decoder.next(); block; block = decoder.next()) {
+    samples += block.length / decoder.channels;
+    if (samples > MAX_SAMPLES) {
+      throw new Problem('audio_too_long', `The recording is longer than ${MAX_AUDIO_SECONDS / 60} minutes.`);
+    }
+    for (let i = 0; i < block.length; i++) if (!(Math.abs(block[i]!) < LOUDEST)) block[i] = 0;
+    yield block;
+  }
+}
+
+/**
+ * A first pass, for the length and for each channel's weight in the mix: its covariance with the loudest channel.
+ * So a silent channel adds no noise, and one in opposite phase is turned over instead of cancelling the voice.
+ */
+function survey(decoder: Decoder): { length: number; weights: number[]; kept: Float32Array[] | null } {
+  const totals = new Float64Array(8);
+  const products = new Float64Array(64);
+  let [length, peak] = [0, 0];
+  let kept: Float32Array[] | null = [];
+  for (const block of blocks(decoder)) {
+    const { channels } = decoder;
+    if (length * channels > KEPT_VALUES) kept = null;
+    kept?.push(block.slice());
+    for (let i = 0; i < block.length; i += channels, length++) {
+      for (let a = 0; a < channels; a++) {
+        totals[a]! += block[i + a]!;
+        peak = Math.max(peak, Math.abs(block[i + a]!));
+        for (let b = 0; b < channels; b++) products[a * 8 + b]! += block[i + a]! * block[i + b]!;
+      }
+    }
+  }
+  const covariance = (a: number, b: number): number => products[a * 8 + b]! - (totals[a]! * totals[b]!) / length;
+  const channels = Array.from({ length: decoder.channels }, (_, channel) => channel);
+  const loudest = argmax(channels.map((channel) => covariance(channel, channel)));
+  const shares = channels.map((channel) => covariance(loudest, channel));
+  // Lossy codecs overshoot full scale a little. A float file far above it was written on another scale.
+  const scale = 32_768 / (peak > 2 ? peak : 1) / sum(shares.map(Math.abs));
+  return { length, weights: shares.map((share) => share * scale || 0), kept };
+}
+
+export async function decodeRecording(module: WebAssembly.Module, file: Chunks, admit?: Admit): Promise<Recording> {
+  if (file.size === 0) throw new Problem('audio_empty', 'The audio file is empty.');
+  const offset = startOfRecording(file);
+  const decoder = new Decoder(module, file, offset);
+  const { length, weights, kept } = survey(decoder);
+  if (length === 0) throw new Problem('audio_empty', 'The file has a header, but no audio that could be decoded.');
+  await admit?.(length / SAMPLE_RATE);
+
+  const samples = new Int16Array(length);
+  let at = 0;
+  for (const block of kept ?? blocks(new Decoder(module, file, offset))) {
+    for (let i = 0; i < block.length; i += weights.length) {
+      let mixed = 0;
+      for (let channel = 0; channel < weights.length; channel++) mixed += weights[channel]! * block[i + channel]!;
+      samples[at++] = Math.max(-32_768, Math.min(32_767, Math.round(mixed)));
+    }
+  }
+  return { samples, format: decoder.format };
+}
