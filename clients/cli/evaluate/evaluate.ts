@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { openService, type Service, type ServiceOptions } from '../service.ts';
+import { UsageError } from '../usage-error.ts';
+import { inSplit, readCorpus, readNatives, type Split } from './corpus.ts';
+import { type Material, runEvaluation } from './evaluation.ts';
+import { TRAITS, type Trait } from './fairness.ts';
+import { renderReport } from './report.ts';
+import { runner } from './runner.ts';
+import { renderSummary } from './summary.ts';
+
+const MOST_WORKERS = 4;
+
+export interface EvaluateOptions extends ServiceOptions {
+  split: Split;
+  natives?: string;
+  groupBy: string[];
+  trials: number;
+  report: string;
+  json?: boolean;
+}
+
+export async function readMaterial(
+  corpus: string,
+  { split, natives, groupBy, trials }: EvaluateOptions,
+): Promise<Material> {
+  const traits = groupBy.flatMap((list) => list.split(','));
+  const unknown = traits.find((trait) => !Object.hasOwn(TRAITS, trait));
+  if (unknown !== undefined) throw new UsageError(`--group-by takes age and gender, not "${unknown}".`);
+  const utterances = await readCorpus(corpus, split);
+  if (utterances.length === 0) throw new UsageError(`The ${split} split of ${corpus} has no recordings.`);
+  return {
+    utterances,
+    training: split !== 'train' && existsSync(join(corpus, 'train')) ? await readCorpus(corpus, 'train') : [],
+    natives: natives ? inSplit(await readNatives(natives), split) : [],
+    traits: traits as Trait[],
+    trials,
+  };
+}
+
+export async function evaluate(corpus: string, options: EvaluateOptions): Promise<void> {
+  if (!existsSync(dirname(resolve(options.report))))
+    throw new UsageError(`There is no folder for the report ${options.report}.`);
+  const material = await readMaterial(corpus, options);
+  const services: Service[] = [];
+  try {
+    // One isolate has one thread, so each core gets a Worker.
+    while (services.length < Math.min(availableParallelism(), MOST_WORKERS)) services.push(await openService(options));
+    const evaluation = await runEvaluation(runner(services), material);
+    console.log(options.json ? JSON.stringify(evaluation) : renderSummary(evaluation));
+    await writeFile(
+      options.report,
+      await renderReport(evaluation, `${basename(resolve(corpus))}, ${options.split} split`),
+    );
+    console.error(`\nThe report is in ${options.report}.`);
+  } finally {
+    await Promise.all(services.map((service) => service.close()));
+  }
+}

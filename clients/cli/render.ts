@@ -1,0 +1,94 @@
+// An assessment for a person at a terminal. Every mark is made with characters; colour only adds to it.
+
+import { styleText } from 'node:util';
+import type {
+  AssessedPhone,
+  AssessedWord,
+  Assessment,
+  CheckedPart,
+  UnscorableReason,
+} from '../../shared/assessment.ts';
+
+const REASONS: Record<UnscorableReason, string> = {
+  no_speech: 'no speech was heard',
+  too_noisy: 'there is too much noise to judge fairly',
+  off_prompt: 'what was said is not this prompt',
+  no_known_words: 'no word that was read is in the dictionary; give their pronunciations',
+};
+
+/** A prompt must not be able to move the cursor or change the colours. */
+export function printable(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+function isWrong(word: AssessedWord): boolean {
+  return word.verdict === 'mispronounced' || word.verdict === 'omitted';
+}
+
+function markedPrompt({ text, words }: Assessment): string {
+  const spans = new Map(words.filter(isWrong).map((word) => word.span!));
+  let [marked, at] = ['', 0];
+  for (const [start, end] of spans) {
+    marked += printable(text.slice(at, start)) + styleText(['red', 'bold'], `[${printable(text.slice(start, end))}]`);
+    at = end;
+  }
+  return (marked + printable(text.slice(at))).trim();
+}
+
+function fault({ ipa, errorType, heard }: AssessedPhone): string[] {
+  if (errorType === 'substitution') return [`/${heard!.ipa}/ was said for /${ipa}/`];
+  if (errorType === 'distortion') return [`/${ipa}/ was unclear`];
+  return errorType === 'deletion' ? [`/${ipa}/ was left out`] : [];
+}
+
+function remark(word: AssessedWord): string[] {
+  if (word.verdict === 'inserted')
+    return [
+      word.spoken ? `"${word.spoken}" was said again (${word.start} s)` : `something was added (${word.start} s)`,
+    ];
+  if (word.verdict === 'omitted') return [`${word.spoken}: not read`];
+  if (word.verdict === 'unjudged') return [`${word.spoken}: not in the dictionary, so not judged`];
+  const faults = [...word.phones.flatMap(fault), ...word.insertedPhones.map(({ ipa }) => `/${ipa}/ was added`)];
+  if (word.stressVerdict === 'wrong') faults.push('the stress was on another syllable');
+  const sounds = word.phones.map(({ ipa, verdict }) => (verdict === 'correct' ? ipa : styleText('red', `[${ipa}]`)));
+  return faults.length ? [`${word.spoken} /${sounds.join('')}/: ${faults.join('; ')}`] : [];
+}
+
+export function renderAssessment(assessment: Assessment): string {
+  if (!assessment.scores)
+    return assessment.reason
+      ? `Not scored: ${REASONS[assessment.reason]}.`
+      : 'Not scored: the service failed on this recording.';
+  const remarks = assessment.words.flatMap(remark).map((line) => `  ${line}`);
+  const scores = Object.entries(assessment.scores).map(([name, score]) => `${name} ${score}`);
+  return [markedPrompt(assessment), remarks.join('\n') || '  No sound was mispronounced.', scores.join(', ')].join(
+    '\n\n',
+  );
+}
+
+export function renderParts(parts: readonly CheckedPart[]): string {
+  const lines = parts.flatMap(({ text, guessed, readings }) =>
+    readings.map(({ spoken, phones }, index) => [
+      index ? '' : printable(text).replace(/\s+/g, ' '),
+      spoken,
+      phones.slice(0, 3).join(' | ') +
+        (phones.length > 3 ? ' | …' : '') +
+        (guessed ? styleText('yellow', '  (guessed, so not judged)') : ''),
+    ]),
+  );
+  return table(lines);
+}
+
+/** Columns padded to their widest cell. */
+export function table(rows: readonly string[][]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
