@@ -16,7 +16,8 @@ export interface LocalOptions {
   /** Absent: a temporary folder. */
   persistTo?: string;
   models?: string;
-  inspectorPort?: number;
+  /** For measuring: an entry module to run in place of the Worker's own, with the inspector on. */
+  probe?: string;
 }
 
 interface Module {
@@ -44,13 +45,7 @@ async function bundle(main: string): Promise<Module[]> {
     .sort((a, b) => Number(b.type === 'ESModule') - Number(a.type === 'ESModule'));
 }
 
-export async function startWorker({
-  key,
-  port = 0,
-  persistTo,
-  models,
-  inspectorPort,
-}: LocalOptions): Promise<Miniflare> {
+export async function startWorker({ key, port = 0, persistTo, models, probe }: LocalOptions): Promise<Miniflare> {
   if (models && !existsSync(join(models, 'manifest.json')))
     throw new UsageError(`${models} has no manifest.json, so it is not a folder of models.`);
   const { workerOptions, main } = unstable_getMiniflareWorkerOptions(join(ROOT, 'wrangler.toml'), undefined, {
@@ -61,12 +56,12 @@ export async function startWorker({
     convertV4MiniflareOptions({
       ...bindings,
       name: 'phonemark',
-      modules: await bundle(main!),
+      modules: await bundle(probe ?? main!),
       modulesRoot: ROOT,
       bindings: { PHONEMARK_API_KEY: key },
       host: '127.0.0.1',
       port,
-      inspectorPort,
+      inspectorPort: probe ? 0 : undefined,
       cf: false,
       resourcePersistencePath: persistTo && resolve(persistTo),
     }),

@@ -11,7 +11,8 @@ import { ANY_SPEECH, type Emissions, emissionsOf, FRAME_COSTS } from './emission
 import { gatherEvidence } from './evidence.ts';
 import { type Hearing, hear, speechFrames } from './hearing.ts';
 import type { Kernels } from './kernels.ts';
-import { phoneCount, resolveMiscues } from './miscues.ts';
+import { resolveMiscues } from './miscues.ts';
+import { phoneCount } from './prompt-graph.ts';
 import { measureQuality } from './quality.ts';
 import { describeWords, type Words } from './words.ts';
 
@@ -23,6 +24,10 @@ const SLOW_FRAMES_A_PHONE = 10;
 
 const NO_WORDS: Words = { words: [], comparisons: new Map() };
 
+function isKnown(part: PromptPart): boolean {
+  return part.readings.some((words) => words.some((word) => !word.guessed));
+}
+
 /** How much better the prompt explains the speech than any speech does: about 1 for a clean reading, 0 for none. */
 function promptMatch(
   score: number,
@@ -33,7 +38,10 @@ function promptMatch(
   let anySpeech = 0;
   for (let row = 0; row < scores.length; row += width)
     anySpeech += Math.max(scores[row + ANY_SPEECH]!, scores[row + SILENCE]!);
-  const frames = Math.min(speech, SLOW_FRAMES_A_PHONE * sum(prompt.map(phoneCount)));
+  const phones = sum(prompt.map(phoneCount));
+  // A guessed word may fit no better than any speech, which must not count against the reader.
+  const knownShare = sum(prompt.filter(isKnown).map(phoneCount)) / phones;
+  const frames = Math.min(speech, SLOW_FRAMES_A_PHONE * phones) * knownShare;
   return (score - anySpeech) / (FRAME_COSTS.anySpeech * frames);
 }
 
@@ -75,6 +83,7 @@ export function alignHearing(
   });
   if (speech.length < LEAST_SPEECH_FRAMES) return artifact(NO_WORDS, 'no_speech');
   if (quality.snrDb < LEAST_SNR_DB) return artifact(NO_WORDS, 'too_noisy');
+  if (!prompt.some(isKnown)) return artifact(NO_WORDS, 'no_known_words');
   const found = findWords(hearing, prompt, kernels);
   const read = found.words.filter((word) => word.kind === 'read');
   if (read.length === 0 || found.match < manifest.thresholds.promptMatch) return artifact(NO_WORDS, 'off_prompt');

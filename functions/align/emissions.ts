@@ -1,6 +1,8 @@
 // What each state of the prompt's graph scores at each frame: its log posterior, less that of the frame's best class.
+// A phone may also score as a near phone, or as any other vowel or consonant, at a cost. So a wrong sound is aligned
+// to the phone that it replaces, and judged, instead of being set aside as an inserted word.
 
-import { CLASSES, SILENCE } from '../../shared/phones.ts';
+import { areNear, CLASSES, isVowel, PHONES, SILENCE } from '../../shared/phones.ts';
 
 /** Any speech at all. It stands for words that are not in the prompt. */
 export const ANY_SPEECH = CLASSES;
@@ -10,7 +12,10 @@ export const HESITATION = CLASSES + 1;
 export const GUESSED = CLASSES + 2;
 
 /** Log likelihoods, chosen on development speakers. */
-export const FRAME_COSTS = { anySpeech: 3, hesitation: 0.25 };
+export const FRAME_COSTS = { nearPhone: 2, sameKind: 4.5, anySpeech: 3, hesitation: 0.25 };
+
+const NEAR = PHONES.map((phone) => PHONES.flatMap((other, id) => (areNear(phone, other) ? [id] : [])));
+const KIND = PHONES.map((phone) => Number(isVowel(phone)));
 
 export interface Emissions {
   /** [frames][width]. */
@@ -25,10 +30,16 @@ export function emissionsOf(posteriors: Float32Array, withGuesses: boolean): Emi
   for (let frame = 0; frame < frames; frame++) {
     const row = posteriors.subarray(frame * CLASSES, (frame + 1) * CLASSES);
     const out = scores.subarray(frame * width);
-    let bestPhone = -Infinity;
-    for (let phone = 0; phone < SILENCE; phone++) bestPhone = Math.max(bestPhone, row[phone]!);
+    const bestOfKind = [-Infinity, -Infinity];
+    for (let id = 0; id < SILENCE; id++) bestOfKind[KIND[id]!] = Math.max(bestOfKind[KIND[id]!]!, row[id]!);
+    const bestPhone = Math.max(...bestOfKind);
     const best = Math.max(bestPhone, row[SILENCE]!);
-    for (let column = 0; column < CLASSES; column++) out[column] = row[column]! - best;
+    for (let id = 0; id < SILENCE; id++) {
+      let score = Math.max(row[id]!, bestOfKind[KIND[id]!]! - FRAME_COSTS.sameKind);
+      for (const near of NEAR[id]!) score = Math.max(score, row[near]! - FRAME_COSTS.nearPhone);
+      out[id] = score - best;
+    }
+    out[SILENCE] = row[SILENCE]! - best;
     out[ANY_SPEECH] = bestPhone - best - FRAME_COSTS.anySpeech;
     out[HESITATION] = out[SILENCE]! - FRAME_COSTS.hesitation;
     for (let column = GUESSED; column < width; column++)

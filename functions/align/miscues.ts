@@ -3,6 +3,7 @@
 import type { Frames, PromptPart } from '../../shared/artifacts.ts';
 import { sum } from '../../shared/numbers.ts';
 import type { Visit } from './decode.ts';
+import { phoneCount } from './prompt-graph.ts';
 
 /** Other speech takes the place of omitted words when it lasts this many frames for each of their phones. */
 const SWAP_FRAMES_A_PHONE = { least: 2.5, most: 30 };
@@ -24,10 +25,6 @@ function readInOrder(visits: readonly Visit[]): Set<Visit> {
   const chosen = new Set<Visit>();
   for (let visit = tails.at(-1); visit; visit = previous.get(visit)) chosen.add(visit);
   return chosen;
-}
-
-export function phoneCount(part: PromptPart): number {
-  return sum(part.readings[0]!.map((word) => word.pronunciations[0]!.split(' ').length));
 }
 
 /**

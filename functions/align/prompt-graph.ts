@@ -7,6 +7,7 @@
 //                   └──► skip ──► a later gap;   a part's end ──► back ──► its own gap, or an earlier one
 
 import type { PromptPart, PromptWord } from '../../shared/artifacts.ts';
+import { sum } from '../../shared/numbers.ts';
 import { PHONE_ID, type Phone, parseSounds, SILENCE, type Sound } from '../../shared/phones.ts';
 import { type Allowance, allowances } from '../../shared/prompt/accepted-speech.ts';
 import { ANY_SPEECH, GUESSED, HESITATION } from './emissions.ts';
@@ -19,11 +20,14 @@ export const ARC_COSTS = {
   hesitation: 10,
   allowance: 1.5,
   otherSpeech: 16,
-  skip: 12,
+  skip: 6,
+  skippedPhone: 3,
+  stop: 14,
   back: 20,
   eachFurtherPart: 1,
 };
 const OTHER_SPEECH_FRAMES = 6;
+const LONG_WORD_PHONES = 6;
 
 /** One pronunciation of one word of one reading. */
 export interface Variant {
@@ -51,6 +55,10 @@ interface Exit {
   state: number;
   cost: number;
   linked: boolean;
+}
+
+export function phoneCount(part: PromptPart): number {
+  return sum(part.readings[0]!.map((word) => word.pronunciations[0]!.split(' ').length));
 }
 
 function firstPhones(words: readonly (PromptWord | undefined)[]): Phone[] {
@@ -130,14 +138,12 @@ export function promptGraph(
     const skipped = layout.junction();
     const { gap, pause, entry } = layout.gap(exits);
     if (part === end || withMiscues) {
-      for (const state of [gap, pause]) layout.final(state, part === end ? 0 : ARC_COSTS.skip);
+      for (const state of [gap, pause]) layout.final(state, part === end ? 0 : ARC_COSTS.stop);
     }
     if (withMiscues) {
       layout.otherSpeech(gap, pause);
       layout.arc(skipped, gap);
       for (const { state, cost } of skips) layout.arc(state, skipped, cost);
-      skips = [gap, pause].map((state) => ({ state, cost: ARC_COSTS.skip }));
-      skips.push({ state: skipped, cost: ARC_COSTS.eachFurtherPart });
     }
     if (part === end) break;
 
@@ -145,6 +151,10 @@ export function promptGraph(
     exits = parts[part]!.readings.flatMap((words) => layout.reading(entry, part, words, following));
     const back = backs[part];
     if (back === undefined) continue;
+    // A long word that is hard to find was more likely said badly than skipped.
+    const skip = ARC_COSTS.skip + ARC_COSTS.skippedPhone * Math.min(phoneCount(parts[part]!), LONG_WORD_PHONES);
+    skips = [gap, pause].map((state) => ({ state, cost: skip }));
+    skips.push({ state: skipped, cost: ARC_COSTS.eachFurtherPart });
     for (const { state, cost, linked } of exits) if (!linked) layout.arc(state, back, cost + ARC_COSTS.back);
     layout.arc(back, gap);
     if (part > first) layout.arc(back, backs[part - 1]!, ARC_COSTS.eachFurtherPart);

@@ -13,8 +13,16 @@ const CONTEXT_CHARACTERS = 80;
 export interface Token {
   span: Span;
   readings: string[];
-  /** It has a capital where no sentence begins. */
   isName: boolean;
+}
+
+/** A capital marks a name, unless it is there for the sentence's sake and the word is built like an English one. */
+function isName(written: string, before: string): boolean {
+  const expected = /(^|[.!?:"“])[\s'"]*$/.test(before) || written === written.toUpperCase();
+  return (
+    /^[A-Z]/.test(written) &&
+    !(expected && /^(un|non|over|under)|(s|ed|ing|in'|ly|ful|ment|able|er|est)$/i.test(written))
+  );
 }
 
 function tooLong(what: string): Problem {
@@ -76,7 +84,7 @@ export function normalise(typed: string, lexicon: Lexicon): Token[] {
         previous.span[1] = span[1];
         previous.readings = previous.readings.map((reading) => `${reading} ${readings[0]}`);
       } else {
-        tokens.push({ span, readings, isName: /^[A-Z][a-z]/.test(written) && !/(^|[.!?:"“])[\s'"]*$/.test(before) });
+        tokens.push({ span, readings, isName: isName(written, before) });
       }
       words += readings[0]!.split(' ').length;
       if (words > MAX_WORDS) throw tooLong(`The prompt has more than ${MAX_WORDS} words as it is read aloud.`);

@@ -188,7 +188,7 @@ export const NUMBER_RULES: Rule[] = [
         .join(` ${dot} `),
     ),
   ),
-  rule(String.raw`(?<=\d) ?[-−*/] ?(?=\(?\d[\d\s.+*/×÷−()-]{0,40}=)`, ([sign = '']) =>
+  rule(String.raw`(?<=\d ?)[-−*/](?= ?\(?\d[\d\s.+*/×÷−()-]{0,40}=)`, ([sign = '']) =>
     sign.includes('*') ? ['times'] : sign.includes('/') ? ['divided by', 'over'] : ['minus', 'take away'],
   ),
   // A dash between numbers is a range, or a score, which is read without it.

@@ -60,7 +60,7 @@ export function applyPronunciations(parts: PromptPart[], entries: Pronunciations
   }
   const seen = new Set<string>();
   // An entry for one occurrence overrides one for all of them, whichever comes first.
-  for (const { word, occurrence, accept } of entries.toSorted((a, b) => (a.occurrence ?? 0) - (b.occurrence ?? 0))) {
+  for (const { word, occurrence, accept } of entries.toSorted((a, b) => (b.occurrence ?? 0) - (a.occurrence ?? 0))) {
     const name = key(word);
     const found = partsOf.get(name) ?? [];
     if (found.length < (occurrence ?? 1)) {
@@ -84,7 +84,7 @@ export function applyPronunciations(parts: PromptPart[], entries: Pronunciations
       pronunciations: [...new Set(accepted.map((sounds) => withStress(sounds, listed)))],
       guessed: false,
     });
-    for (const part of occurrence ? [found[occurrence - 1]!] : found) {
+    for (const part of occurrence ? [found[occurrence - 1]!] : found.filter((_, i) => !seen.has(`${i + 1} ${name}`))) {
       if (key(part.text) === name) {
         const single = part.readings.find((reading) => reading.length === 1)?.[0];
         part.readings = [[replaced(single?.spoken ?? name, single?.pronunciations ?? [])]];

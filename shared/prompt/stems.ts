@@ -15,7 +15,8 @@ const AMERICAN_SPELLINGS: [RegExp, string][] = [
   [/oeuvr(e(?=s?$))?/, 'euver'],
   [/(?<=^(h|p|an|f|orthop|encyclop|gyn|leuk|diarrh|medi|))[ao]e(?=[mdstcav].)/, 'e'],
   [/(?<=ti)s(?=(e|es|ed|ing)$)/, 'c'],
-  [/ll(ery)$/, 'lry'],
+  [/llery$/, 'lry'],
+  [/^nought/, 'naught'],
 ];
 
 type Ending = (stem: string) => string;
@@ -91,7 +92,7 @@ function stemSpellings(base: string, suffix: string): string[] {
   const restored = base.endsWith('i') ? [`${base.slice(0, -1)}y`] : [];
   if (suffix === 'es') return /(s|x|z|ch|sh|o)$/.test(base) ? [base] : restored;
   if (!/^[aeiou]/.test(suffix)) return [...restored, base];
-  if (/([^aeiou])\1$/.test(base)) return [base, base.slice(0, -1)];
+  if (/([^aeiou])\1$/.test(base)) return [base, base.slice(0, -1), `${base}e`];
   return [
     ...restored,
     ...(/[^aeiou][aeiou][^aeiouwxy]$|[cgsvz]$/.test(base) ? [`${base}e`, base] : [base, `${base}e`]),

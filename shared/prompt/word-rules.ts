@@ -57,7 +57,7 @@ function capitals(
 /** An apostrophe at a word's edge is part of the word unless it is a quotation mark. */
 function withEdges([, opening, word = '', closing]: string[], before: string, lexicon: Lexicon): string[] {
   const lower = word.toLowerCase();
-  const quoted = Boolean(opening) || /(^|\W)'\w((?!'(\W|$)).)*$/s.test(before);
+  const quoted = Boolean(opening) || /(^|\W)'\w((?!'(\W|$)).)*$/s.test(before + word);
   if (opening && /^(em|cause|til|tis|twas|n|bout|round)$/.test(lower))
     return [`'${lower}`, ...(lexicon.lookUp(lower).length ? [lower] : [])];
   if (!closing) return [];

@@ -1,0 +1,21 @@
+"""Writes the folder that ships: each file named by its hash, and the manifest that shared/models.ts reads."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+
+def write_assets(folder: Path, files: dict[str, Path], thresholds: dict[str, float | None]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    listed: dict[str, Any] = {}
+    for role, path in files.items():
+        data = path.read_bytes()
+        digest = hashlib.sha256(data).hexdigest()
+        listed[role] = {"name": f"{role}.{digest[:12]}{path.suffix}", "sha256": digest, "bytes": len(data)}
+        for old in folder.glob(f"{role}.*{path.suffix}"):
+            old.unlink()
+        (folder / listed[role]["name"]).write_bytes(data)
+    contents = {"files": listed, "thresholds": thresholds}
+    identity = hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
+    (folder / "manifest.json").write_text(json.dumps({"format": 1, "id": identity, **contents}, indent=2) + "\n")

@@ -1,0 +1,78 @@
+"""The product's own alignment and evidence for a recording, from a Node process that runs bridge.ts."""
+
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgpack
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from corpora import Samples
+from edits import Prompt
+from kernels import BANDS, to_pcm
+from phones import PHONES, ROOT, VOWELS
+
+NODE = ROOT / "node_modules/.bin/node"
+_EXTENSIONS: list[type] = [np.int16, np.int32, np.float32]  # as in shared/packing.ts
+EVIDENCE = ("phones", "features", "posteriors", "embeddings")
+
+
+@dataclass
+class Alignment:
+    words: list[dict[str, Any]]  # one for each word of the prompt, as `AlignedWord` in shared/artifacts.ts
+    match: float
+    evidence: list[NDArray[Any]]  # in the order of EVIDENCE
+
+
+def open_model(path: Path) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options)
+
+
+def _pack_array(values: NDArray[Any]) -> Any:
+    return msgpack.ExtType(_EXTENSIONS.index(values.dtype.type), values.tobytes())
+
+
+def _unpack_array(kind: int, data: bytes) -> NDArray[Any]:
+    return np.frombuffer(data, _EXTENSIONS[kind]).copy()
+
+
+def request(prompt: Prompt) -> dict[str, Any]:
+    pronunciations = []
+    for index, (text, targets) in enumerate(zip(prompt.texts, prompt.words, strict=True)):
+        phones = " ".join(PHONES[t.phone] + (str(t.stress) if t.phone in VOWELS else "") for t in targets)
+        pronunciations.append({"word": text, "occurrence": prompt.texts[: index + 1].count(text), "accept": [phones]})
+    return {"text": ", ".join(prompt.texts), "pronunciations": pronunciations}
+
+
+class Bridge:
+    def __init__(self, acoustic: Path) -> None:
+        self._acoustic = open_model(acoustic)
+        script = Path(__file__).with_suffix(".ts")
+        self._node = subprocess.Popen([NODE, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
+        assert self._node.stdin and self._node.stdout
+        body = msgpack.packb(message, default=_pack_array)
+        self._node.stdin.write(len(body).to_bytes(4, "little") + body)
+        self._node.stdin.flush()
+        reply = self._node.stdout.read(int.from_bytes(self._node.stdout.read(4), "little"))
+        return dict(msgpack.unpackb(reply, ext_hook=_unpack_array))
+
+    def align(self, samples: Samples, prompts: list[Prompt]) -> list[Alignment]:
+        reply = self._exchange({"samples": to_pcm(samples), "prompts": [request(p) for p in prompts]})
+        while "features" in reply:
+            outputs = self._acoustic.run(None, {"features": reply["features"].reshape(1, BANDS, -1)})
+            names = [output.name for output in self._acoustic.get_outputs()]
+            reply = self._exchange(dict(zip(names, outputs, strict=True)))
+        alignments = []
+        for found in reply["alignments"]:
+            phones, *rows = (found["evidence"][name] for name in EVIDENCE)
+            evidence = [phones, *(values.reshape(len(phones), -1) if len(phones) else values for values in rows)]
+            words = [word for word in found["words"] if word["kind"] != "inserted"]
+            alignments.append(Alignment(words, found["match"], evidence))
+        return alignments

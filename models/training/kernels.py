@@ -1,0 +1,101 @@
+"""The product's own WASM kernels, so that training sees the features and alignments that serving does."""
+
+from typing import Any
+
+import numpy as np
+import wasmtime
+from numpy.typing import NDArray
+
+from corpora import Samples
+from phones import ROOT, SILENCE
+
+HOP = 160
+WINDOW = 400
+BANDS = 80
+# As in functions/align/features.ts.
+_PITCH_MARGIN = 170
+_LOUD_FRAMES = 20
+_QUIETEST_LEVEL = 1e-8
+
+
+class Kernels:
+    def __init__(self) -> None:
+        self._store = wasmtime.Store()
+        module = wasmtime.Module.from_file(self._store.engine, str(ROOT / "functions/align/kernels/kernels.wasm"))
+        self._exports: Any = wasmtime.Instance(self._store, module, []).exports(self._store)
+        self._memory = self._exports["memory"]
+        self._memory.grow(self._store, 1024)
+        self._base: int = self._call("heapBase")
+        self._top = self._base
+
+    def _call(self, name: str, *arguments: float) -> Any:
+        return self._exports[name](self._store, *arguments)
+
+    def _reserve(self, size: int) -> int:
+        address, self._top = self._top, self._top + (size + 15) // 16 * 16
+        return address
+
+    def _put(self, values: Any, dtype: type) -> int:
+        data = bytearray(np.ascontiguousarray(values, dtype=dtype).tobytes())
+        address = self._reserve(len(data))
+        self._memory.write(self._store, data, address)
+        return address
+
+    def _get(self, address: int, count: int, dtype: type) -> NDArray[Any]:
+        return np.frombuffer(self._memory.read(self._store, address, address + count * 4), dtype=dtype)
+
+    def log_mel(self, samples: Samples) -> NDArray[np.float32]:
+        """[80, 10 ms frames], for the recording's whole 20 ms frames."""
+        self._top = self._base
+        frames = len(samples) // (2 * HOP) * 2
+        rounded = (frames + 3) // 4 * 4
+        padded = np.pad(to_pcm(samples), ((WINDOW - HOP) // 2, WINDOW + 4 * HOP), mode="edge")
+        pcm, out = self._put(padded, np.int16), self._reserve(rounded * BANDS * 4)
+        self._call("frameLevels", pcm, rounded, out)
+        level = np.sort(self._get(out, frames, np.float32))[-min(_LOUD_FRAMES, frames)]
+        self._call("logMel", pcm, rounded, max(float(level), _QUIETEST_LEVEL), out)
+        return self._get(out, rounded * BANDS, np.float32).reshape(BANDS, rounded)[:, :frames]
+
+    def pitch(self, samples: Samples) -> NDArray[np.float32]:
+        self._top, frames = self._base, len(samples) // (2 * HOP)
+        out = self._reserve(frames * 4)
+        self._call("pitch", self._put(np.pad(to_pcm(samples), _PITCH_MARGIN, mode="edge"), np.int16), frames, out)
+        return self._get(out, frames, np.float32)
+
+    def force_align(self, emissions: NDArray[np.float32], words: list[list[int]]) -> NDArray[np.int64] | None:
+        """Each frame's position among the words' phones, -1 for silence. None if the phones do not fit."""
+        columns, positions = [-1], [-1]
+        arcs: list[list[int]] = [[1, 2]]
+        position = 0
+        for word in words:
+            columns.append(SILENCE)
+            positions.append(-1)
+            arcs.append([len(columns)])
+            for phone in word:
+                columns += [phone, phone]
+                positions += [position, position]
+                arcs += [[len(columns) - 1], [len(columns)]]
+                position += 1
+            arcs[-1].append(len(columns) + 1)
+        arcs[-1].pop()
+        columns.append(SILENCE)
+        positions.append(-1)
+        arcs.append([])
+
+        self._top = self._base
+        (frames, width), states = emissions.shape, len(columns)
+        targets = [target for leaving in arcs for target in leaving]
+        path = self._reserve(frames * 4)
+        score = self._call(
+            "viterbi",
+            *(self._put(emissions, np.float32), frames, width, states, self._put(columns, np.int32)),
+            self._put([-np.inf] * (states - 2) + [0, 0], np.float32),
+            self._put(np.cumsum([0, *map(len, arcs)]), np.int32),
+            *(self._put(targets, np.int32), self._put(np.zeros(len(targets)), np.float32), 1e6),
+            *(self._reserve(self._call("viterbiScratchBytes", states, frames)), path),
+        )
+        return None if score == -np.inf else np.array(positions)[self._get(path, frames, np.int32)]
+
+
+def to_pcm(samples: Samples) -> NDArray[np.int16]:
+    return np.asarray(np.clip(np.round(samples * 32768), -32768, 32767), dtype=np.int16)

@@ -1,0 +1,16 @@
+"""The product's phone set, read from the file that the Worker reads."""
+
+import json
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+_TABLE = json.loads((ROOT / "shared/phones.json").read_text(encoding="utf-8"))
+
+PHONES: list[str] = list(_TABLE)
+PHONE_ID = {phone: index for index, phone in enumerate(PHONES)}
+SILENCE = len(PHONES)
+CLASSES = SILENCE + 1
+VOWELS = [index for index, phone in enumerate(PHONES) if phone[0] in "AEIOU"]
+CONSONANTS = [index for index in range(SILENCE) if index not in VOWELS]
+# For each phone, those that learners say in its place.
+NEAR = [[PHONE_ID[other] for other in _TABLE[phone]["near"]] for phone in PHONES]

@@ -1,0 +1,49 @@
+"""Makes the synthetic recordings in docs/samples and test/fixtures with Piper's en_US-ljspeech-medium voice.
+
+The voice is given phones, not text, so an error is planted by changing one. Usage: python samples.py"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import soundfile
+from huggingface_hub import hf_hub_download
+from scipy import signal
+
+from corpora import SAMPLE_RATE
+from phones import ROOT
+
+_VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+# In the voice's own notation: IPA, with the stress mark before the vowel.
+SAMPLES = {
+    # I think the little boat will sail across the water before dark.
+    "docs/samples/right.wav": "aɪ θˈɪŋk ðə lˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːɾɚ bᵻfˌoːɹ dˈɑːɹk.",
+    # The same, with "sink" for "think".
+    "docs/samples/sink.wav": "aɪ sˈɪŋk ðə lˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːɾɚ bᵻfˌoːɹ dˈɑːɹk.",
+    # My sister keeps a black cat in her garden.
+    "test/fixtures/cat.flac": "maɪ sˈɪstɚ kˈiːps ɐ blˈæk kˈæt ɪn hɜː ɡˈɑːɹdən.",
+    # Doctor Zalmora paid four fifty in twenty fifteen.
+    "test/fixtures/numbers.flac": "dˈɑːktɚ zælmˈoːɹə pˈeɪd fˈoːɹ fˈɪfti ɪn twˈɛnti fɪftˈiːn.",
+    # The car was parked by the farm, with no R after a vowel.
+    "test/fixtures/non-rhotic.flac": "ðə kˈɑː wʌz pˈɑːkt bˈaɪ ðə fˈɑːm.",
+    # Um.
+    "test/fixtures/um.flac": "ˈʌmm.",
+}
+
+
+def main() -> None:
+    voice = onnxruntime.InferenceSession(hf_hub_download("rhasspy/piper-voices", _VOICE))
+    config = json.loads(Path(hf_hub_download("rhasspy/piper-voices", f"{_VOICE}.json")).read_text(encoding="utf-8"))
+    codes = config["phoneme_id_map"]
+    for path, phones in SAMPLES.items():
+        ids = [code for symbol in f"^{phones}" for code in (*codes[symbol], *codes["_"])] + codes["$"]
+        # No noise, so that the same phones always give the same sound.
+        scales = np.array([0, 1.15, 0], dtype=np.float32)
+        sound = voice.run(None, {"input": np.array([ids]), "input_lengths": np.array([len(ids)]), "scales": scales})[0]
+        samples = signal.resample_poly(sound.ravel(), SAMPLE_RATE, config["audio"]["sample_rate"])
+        soundfile.write(ROOT / path, np.pad(0.7 * samples / np.abs(samples).max(), SAMPLE_RATE // 4), SAMPLE_RATE)
+
+
+if __name__ == "__main__":
+    main()
