@@ -150,7 +150,8 @@ export function judgedWord(word: ReadWord, ratings: Ratings, thresholds: Thresho
   const phones = word.phones.map((phone, index) =>
     judgedPhone(phone, index, round(Math.min(ratings.errorProbability[index]!, worstSaid), 3), ratings, thresholds),
   );
-  if (phones.every((phone) => phone.verdict === 'omitted')) return omittedWord(word);
+  // A short word that was skipped can be squeezed in between its neighbours.
+  if (worstSaid >= thresholds.errorProbability && mean(ratings.nothingSaid) > 0.5) return omittedWord(word);
 
   const insertedPhones = word.extraPhones
     .filter(({ gain }) => gain >= thresholds.extraPhoneGain)

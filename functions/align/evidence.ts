@@ -29,6 +29,7 @@ export const FEATURES = [
     'full',
   ] as const),
   ...(['gop', 'peak', 'entropy', 'substitutionGain', 'deletionGain', 'gainBefore', 'gainAfter', 'accepted'] as const),
+  ...(['misfitFrames', 'wordFit', 'wordPace'] as const),
   ...(['seconds', 'relativeSeconds', 'gapBefore', 'gapAfter', 'first', 'last', 'wordPhones', 'wordSyllables'] as const),
   ...(['besideOmitted', 'besideInserted', 'levelDb', 'pitch', 'pitchChange', 'voiced', 'stressOdds'] as const),
   ...(['stressMargin', 'levelMargin', 'pitchMargin', 'lengthMargin'] as const),
@@ -36,6 +37,8 @@ export const FEATURES = [
 
 type Features = Record<(typeof FEATURES)[number], number | boolean>;
 
+/** A frame in which the phone's log posterior is below this was something else. */
+const MISFIT = -4.5;
 /** A longer wait says no more about the sounds beside it. */
 const LONGEST_GAP_SECONDS = 1.5;
 
@@ -49,8 +52,7 @@ function acousticFeatures(id: number, means: Float32Array, frames: Float32Array)
   const count = frames.length / CLASSES;
   const logTotal = Math.log(sum(means.map(Math.exp)));
   const logcs = means[id]! - logTotal;
-  let peak = -Infinity;
-  for (let i = id; i < frames.length; i += CLASSES) peak = Math.max(peak, frames[i]!);
+  const own = frames.filter((_, i) => i % CLASSES === id);
   return {
     amRaw: means[id]! * count,
     amDur: means[id]!,
@@ -59,7 +61,8 @@ function acousticFeatures(id: number, means: Float32Array, frames: Float32Array)
     logcsRaw: logcs,
     logcsDur: logcs / count,
     gop: means[id]! - Math.max(...means.subarray(0, SILENCE)),
-    peak,
+    peak: own.reduce((most, log) => Math.max(most, log)),
+    misfitFrames: own.filter((log) => log < MISFIT).length,
     entropy: -mean(frames.map((log) => log * Math.exp(log))) * CLASSES,
   };
 }
@@ -110,6 +113,17 @@ export function gatherEvidence({ words, comparisons }: Words, hearing: Hearing):
     const syllables = syllabify(word.phones);
     const linguistic = linguisticFeatures(word, syllables);
     const margins = prosody.stressMargins(word, syllables);
+    const fit = word.phones.flatMap((phone) =>
+      Array.from(
+        { length: phone.endFrame - phone.startFrame },
+        (_, i) => hearing.posteriors[(phone.startFrame + i) * CLASSES + comparisons.get(phone)!.id]!,
+      ),
+    );
+    const whole = {
+      ...margins,
+      wordFit: mean(fit),
+      wordPace: fit.length / word.phones.length / Math.max(usualFrames, 1),
+    };
     word.phones.forEach((phone, index) => {
       const { id, ...gains } = comparisons.get(phone)!;
       const frames = phone.endFrame - phone.startFrame;
@@ -127,7 +141,7 @@ export function gatherEvidence({ words, comparisons }: Words, hearing: Hearing):
         ...linguistic[index]!,
         ...gains,
         ...prosody.measure({ startFrame: start, endFrame: end }),
-        ...margins,
+        ...whole,
         accepted: phone.acceptedAs !== undefined,
         seconds: frames * FRAME_SECONDS,
         relativeSeconds: frames / Math.max(usualFrames, 1),

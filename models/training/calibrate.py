@@ -89,7 +89,8 @@ def _extra_phone_gain(found: list[Example]) -> float:
 
 
 def _prompt_match(found: list[Example], mismatches: list[float]) -> float:
-    true, other = np.array([e.alignment.match for e in found if not (e.edited or e.utterance.native)]), np.array(mismatches)
+    """A reading with made-up errors is a true reading too."""
+    true, other = np.array([e.alignment.match for e in found if not e.utterance.native]), np.array(mismatches)
     return float(min(np.linspace(0, 0.6, 121), key=lambda t: REFUSAL_COST * (true < t).mean() + (other >= t).mean()))
 
 

@@ -32,7 +32,7 @@ def main() -> None:
     both = (ours > 0) & (praat > 0)
     semitones = np.abs(12 * np.log2(ours[both] / praat[both]))
     print(f"{len(ours)} frames. The same voicing: {((ours > 0) == (praat > 0)).mean():.3f}.")
-    print(f"Where both are voiced, within a semitone: {(semitones < 1).mean():.3f}; within three: {(semitones < 3).mean():.3f}.")
+    print(f"Where both are voiced, within a semitone: {(semitones < 1).mean():.3f}.")
 
 
 if __name__ == "__main__":

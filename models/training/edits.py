@@ -109,3 +109,24 @@ def make_prompt(rng: Generator, utterance: Utterance, vocabulary: list[Word], ed
     total, accuracy, *delivery = utterance.passage
     prompt.passage = [total * kept, accuracy * kept, *delivery]
     return prompt
+
+
+def make_miscue(rng: Generator, utterance: Utterance, vocabulary: list[Word]) -> Prompt:
+    """A prompt by which the reader swapped, skipped or added one word. The words beside it keep their labels."""
+    prompt = make_prompt(rng, utterance, vocabulary, 0)
+    at, other, kind = int(rng.integers(len(prompt.words))), vocabulary[rng.integers(len(vocabulary))], rng.random()
+    near = utterance.words[max(at - 1, 0) : at + 2]
+    if kind < 0.2 and len(prompt.words) > 3:
+        del prompt.texts[at], prompt.words[at], prompt.word_accuracy[at]
+    elif all(other.phones != word.phones and other.text.lower() != word.text.lower() for word in near):
+        if kind < 0.6:
+            targets, replaced = _swap_word(utterance.words[at], other), slice(at, at + 1)
+            for target in targets:
+                target.said = UNKNOWN if target.rating == UNKNOWN else ANOTHER_PHONE
+        else:
+            sounds, replaced = zip(other.phones, other.stress, strict=True), slice(at, at)
+            targets = [Target(phone, stress, 0.1, NOTHING, edited=True) for phone, stress in sounds]
+        prompt.texts[replaced], prompt.words[replaced] = [other.text.lower()], [targets]
+        prompt.word_accuracy[replaced] = [2]
+        prompt.passage[:2] = [score * (1 - 0.8 / len(prompt.words)) for score in prompt.passage[:2]]
+    return prompt

@@ -9,7 +9,7 @@ from numpy.random import Generator
 import examples
 from bridge import Alignment, Bridge
 from corpora import Utterance
-from edits import Prompt, make_prompt
+from edits import Prompt, make_miscue, make_prompt
 
 NATIVE_STRETCHES = 1000
 EDIT_SHARE = 0.3
@@ -33,11 +33,12 @@ class Example:
 
 
 def gather(rng: Generator, acoustic: Path, utterances: list[Utterance], edits: int) -> list[Example]:
-    """Each utterance with its own prompt, and with `edits` edited ones."""
+    """Each utterance with its own prompt, with `edits` edited ones, and with a miscue."""
     bridge, found = Bridge(acoustic), []
     vocabulary = [word for utterance in utterances for word in utterance.words]
     for utterance in utterances:
         prompts = [make_prompt(rng, utterance, vocabulary, EDIT_SHARE * bool(i)) for i in range(edits + 1)]
+        prompts.append(make_miscue(rng, utterance, vocabulary))
         bare = replace(utterance, samples=np.zeros(0, dtype=np.float32))
         for index, alignment in enumerate(bridge.align(utterance.samples, prompts)):
             found.append(Example(bare, prompts[index], alignment, edited=index > 0))

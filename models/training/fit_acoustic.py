@@ -127,7 +127,9 @@ def _phones(prompt: Prompt) -> list[list[int]]:
 def _batch_loss(rng: Generator, model: Joint, kernels: Kernels, batch: list[Utterance], words: list[Word]) -> Tensor:
     # Children are half of the learners and none of the natives, so natives' vocal tracts are mostly shortened.
     shifts = [rng.normal(1 if utterance.native else 0, 1.4) for utterance in batch]
-    features = [augment.distort_features(rng, kernels.log_mel(u.samples), s) for u, s in zip(batch, shifts, strict=True)]
+    features = [
+        augment.distort_features(rng, kernels.log_mel(u.samples), s) for u, s in zip(batch, shifts, strict=True)
+    ]
     loss, rows, weights = torch.zeros(()), [], []
     for utterance, heard in zip(batch, hear(model, features), strict=True):
         if (positions := _frame_labels(heard, kernels, utterance)) is not None:
@@ -161,7 +163,9 @@ def report(model: Joint, kernels: Kernels, development: list[Utterance]) -> str:
                 other = 1 - out[..., SAID].softmax(-1)[..., AS_ASKED]
                 edited.append(torch.stack([other, labels.said], -1)[labels.said >= 0])
             else:
-                phones.append(torch.stack([out[..., RATING].sigmoid(), out[..., MISPRONOUNCED], labels.rating], -1)[real])
+                phones.append(
+                    torch.stack([out[..., RATING].sigmoid(), out[..., MISPRONOUNCED], labels.rating], -1)[real]
+                )
                 total = (out[..., PASSAGE.start].sigmoid() * real).sum(1) / real.sum(1)
                 passages.append(torch.stack([total, labels.passage[:, 0]], -1))
     rating, odds, truth = torch.cat(phones).T.numpy()
@@ -182,7 +186,7 @@ def fit_acoustic(
     torch.manual_seed(0)
     model, kernels = Joint(), Kernels()
     model.encoder.load_whisper()
-    average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.992))
+    average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.992))  # type: ignore[no-untyped-call]
     pretrained = [p for name, p in model.encoder.named_parameters() if not name.startswith(("head", "layer_shares"))]
     fresh = [*model.encoder.head.parameters(), model.encoder.layer_shares, *model.scorer.parameters()]
     peaks = (2.5e-4, 1e-3)

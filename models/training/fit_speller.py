@@ -67,9 +67,9 @@ def fit_speller(dictionary: dict[str, list[list[str]]], checkpoint: Path, epochs
             letters, targets = zip(*batches[index], strict=True)
             with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu.get_capabilities().get("avx512_bf16", False)):
                 logits = model(torch.tensor(letters).T)
-            lengths = [len(logits)] * len(targets), [len(target) for target in targets]
+            outputs, lengths = torch.full([len(targets)], len(logits)), torch.tensor([len(t) for t in targets])
             log_odds = logits.float().log_softmax(-1)
-            loss = functional.ctc_loss(log_odds, torch.cat(targets), *map(torch.tensor, lengths), BLANK, "sum", True)
+            loss = functional.ctc_loss(log_odds, torch.cat(targets), outputs, lengths, BLANK, "sum", True)
             optimiser.zero_grad()
             torch.autograd.backward(loss / _BATCH)
             nn.utils.clip_grad_norm_(model.parameters(), 3)

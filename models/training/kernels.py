@@ -23,10 +23,12 @@ class Kernels:
         self._store = wasmtime.Store()
         module = wasmtime.Module.from_file(self._store.engine, str(ROOT / "functions/align/kernels/kernels.wasm"))
         self._exports: Any = wasmtime.Instance(self._store, module, []).exports(self._store)
-        self._memory = self._exports["memory"]
+        memory = self._exports["memory"]
+        assert isinstance(memory, wasmtime.Memory)
+        self._memory = memory
         self._memory.grow(self._store, 1024)
         self._base: int = self._call("heapBase")
-        self._top = self._base
+        self._top: int = self._base
 
     def _call(self, name: str, *arguments: float) -> Any:
         return self._exports[name](self._store, *arguments)

@@ -63,7 +63,9 @@ def make(speechocean: Path, librispeech: Path, work: Path) -> None:
         for number in range(EVIDENCE_PASSES)
     ]
     classifier = _kept(work / "classifier.pkl", partial(fit_classifier, passes))
-    unseen = _kept(work / "evidence-dev.pkl", partial(evidence.development_pass, acoustic, other_learners, other_natives))
+    unseen = _kept(
+        work / "evidence-dev.pkl", partial(evidence.development_pass, acoustic, other_learners, other_natives)
+    )
     mismatches = _kept(work / "mismatches.pkl", partial(evidence.mismatches, acoustic, other_learners))
     thresholds = calibrate(classifier, unseen, mismatches)
     export_classifier(classifier, inputs_of(unseen[0]), files["classifier"])

@@ -25,7 +25,9 @@ def _rounded(values: Tensor, stride: int = _STRIDE) -> list[float]:
 
 
 @torch.no_grad()
-def write_parity(encoder: Encoder, classifier: Classifier, acoustic: Path, dictionary: dict[str, list[list[str]]]) -> None:
+def write_parity(
+    encoder: Encoder, classifier: Classifier, acoustic: Path, dictionary: dict[str, list[list[str]]]
+) -> None:
     samples = read_audio(ROOT / _RECORDING)
     features = torch.from_numpy(np.array(Kernels().log_mel(samples)))
     posteriors, _, embeddings = encoder(features[None])
