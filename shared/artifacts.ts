@@ -19,6 +19,8 @@ export interface PromptPart {
   text: string;
   span: Span;
   readings: PromptWord[][];
+  /** It may also go unread, as the dash in a score does. */
+  optional: boolean;
 }
 
 /** Upload's artifact. */

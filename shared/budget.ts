@@ -56,10 +56,12 @@ export class Budget {
   }
 }
 
-/** What is left of an isolate's 128 MB beside the code, the models and garbage not yet collected. */
-export const isolateBudget = new Budget(48 * MIB);
+// What is left of an isolate's 128 MB beside the code and the models, in two parts. A body may wait for room to be
+// decoded, but work never waits for a body, so neither can hold the other up for good.
+export const bodyBudget = new Budget(34 * MIB);
+export const workBudget = new Budget(38 * MIB);
 
-/** A stage's peak: two copies of the samples, then frames and evidence. */
-export function scoringBytes(seconds: number): number {
-  return 2 * MIB + seconds * (4 * SAMPLE_RATE + 56_000);
+/** The peak of decoding or of a stage: copies of the samples, frames and evidence, and the prompt's graph. */
+export function workBytes(seconds: number, text: string): number {
+  return MIB + seconds * 8 * SAMPLE_RATE + Math.min(text.length, 6000) * 3000;
 }

@@ -70,7 +70,7 @@ export function renderParts(parts: readonly CheckedPart[]): string {
   const lines = parts.flatMap(({ text, guessed, readings }) =>
     readings.map(({ spoken, phones }, index) => [
       index ? '' : printable(text).replace(/\s+/g, ' '),
-      spoken,
+      spoken || '(or nothing)',
       phones.slice(0, 3).join(' | ') +
         (phones.length > 3 ? ' | …' : '') +
         (guessed ? styleText('yellow', '  (guessed, so not judged)') : ''),

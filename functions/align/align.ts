@@ -25,7 +25,7 @@ const SLOW_FRAMES_A_PHONE = 10;
 const NO_WORDS: Words = { words: [], comparisons: new Map() };
 
 function isKnown(part: PromptPart): boolean {
-  return part.readings.some((words) => words.some((word) => !word.guessed));
+  return !part.optional && part.readings.some((words) => words.some((word) => !word.guessed));
 }
 
 /** How much better the prompt explains the speech than any speech does: about 1 for a clean reading, 0 for none. */

@@ -18,6 +18,8 @@ export interface SpokenWord extends Frames {
 export interface Visit extends Frames {
   part: number | null;
   words: SpokenWord[];
+  /** The mean emission of its phones' frames: 0 when each is the likeliest class. */
+  fit: number;
 }
 
 export interface Decoding {
@@ -43,27 +45,30 @@ export function decode(
   if (!path) return null;
 
   const visits: Visit[] = [];
+  let visit: Visit | undefined;
+  let [lastState, counted] = [0, 0];
   path.states.forEach((state, step) => {
     const frames = { startFrame: startFrame + step, endFrame: startFrame + step + 1 };
-    const slot = graph.slots[state];
-    const last = visits.at(-1);
-    if (graph.columns[state] === ANY_SPEECH) {
+    const [slot, column, last] = [graph.slots[state], graph.columns[state]!, visits.at(-1)];
+    if (column === ANY_SPEECH) {
       if (last?.part === null && last.endFrame === frames.startFrame) last.endFrame++;
-      else visits.push({ part: null, words: [], ...frames });
+      else visits.push({ part: null, words: [], fit: -Infinity, ...frames });
     }
     if (!slot) return;
 
-    // Within one pass through a part, state numbers only rise.
-    const again = last?.part !== slot.variant.part || state < path.states[last.endFrame - 1 - startFrame]!;
-    const previous = last?.words.at(-1)?.variant;
-    const another = slot.variant !== previous && slot.variant.position === 0;
-    if (again || another) visits.push({ part: slot.variant.part, words: [], ...frames });
-    const visit = visits.at(-1)!;
-    if (visit.words.at(-1)?.variant !== slot.variant)
-      visit.words.push({ variant: slot.variant, segments: [], ...frames });
+    // Within one pass through a word, state numbers only rise.
+    const newWord = slot.variant !== visit?.words.at(-1)?.variant || state < lastState;
+    if (!visit || (newWord && slot.variant.position === 0)) {
+      visit = { part: slot.variant.part, words: [], fit: 0, ...frames };
+      visits.push(visit);
+      counted = 0;
+    }
+    if (newWord) visit.words.push({ variant: slot.variant, segments: [], ...frames });
     const word = visit.words.at(-1)!;
     if (word.segments.at(-1)?.index !== slot.index) word.segments.push({ ...slot, ...frames });
     visit.endFrame = word.endFrame = word.segments.at(-1)!.endFrame = frames.endFrame;
+    visit.fit += (scores[frames.startFrame * width + column]! - visit.fit) / ++counted;
+    lastState = state;
   });
   return { score: path.score, visits };
 }

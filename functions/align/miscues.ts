@@ -7,23 +7,36 @@ import { phoneCount } from './prompt-graph.ts';
 
 /** Other speech takes the place of omitted words when it lasts this many frames for each of their phones. */
 const SWAP_FRAMES_A_PHONE = { least: 2.5, most: 30 };
+/** And when they are this few. More were skipped, or the reader gave up and said so. */
+const MOST_SWAPPED_PARTS = 2;
+/** In units of `Visit.fit`. A repeat that fits worse than this is other speech. */
+const REPEAT_FIT = -1.2;
+const LATER_READING_BONUS = 0.3;
 
 export type Step =
   { kind: 'read'; visit: Visit } | { kind: 'inserted'; visit: Visit } | { kind: 'omitted'; part: number };
 
-/** The longest run of visits in the prompt's order. Of two readings the later counts, as a correction does. */
+/**
+ * The longest run of visits in the prompt's order. Of two readings of a part the later counts, as a correction does,
+ * unless it fits clearly worse: a closing "done" is no second reading of "dog".
+ */
 function readInOrder(visits: readonly Visit[]): Set<Visit> {
-  const tails: Visit[] = [];
-  const previous = new Map<Visit, Visit | undefined>();
+  type Run = { visit: Visit; worth: number; previous?: Run };
+  const runs: Run[] = [];
+  const best = (before: number): Run | undefined =>
+    runs.reduce<Run | undefined>(
+      (top, run) => (run.visit.part! < before && run.worth > (top?.worth ?? 0) ? run : top),
+      undefined,
+    );
+  const readings = new Map<number, number>();
   for (const visit of visits) {
     if (visit.part === null) continue;
-    let length = tails.length;
-    while (length && tails[length - 1]!.part! >= visit.part) length--;
-    previous.set(visit, tails[length - 1]);
-    tails[length] = visit;
+    const [previous, earlier] = [best(visit.part), readings.get(visit.part) ?? 0];
+    readings.set(visit.part, earlier + 1);
+    runs.push({ visit, previous, worth: (previous?.worth ?? 0) + 100 + visit.fit + LATER_READING_BONUS * earlier });
   }
   const chosen = new Set<Visit>();
-  for (let visit = tails.at(-1); visit; visit = previous.get(visit)) chosen.add(visit);
+  for (let run = best(Infinity); run; run = run.previous) chosen.add(run.visit);
   return chosen;
 }
 
@@ -39,20 +52,24 @@ export function resolveMiscues(
   const chosen = readInOrder(visits);
   const steps: Step[] = [];
   let extra: Visit[] = [];
-  let next = 0;
+  let [next, readUntil] = [0, 0];
 
   const closeGap = (end: number): void => {
     const phones = sum(parts.slice(next, end).map(phoneCount));
     const pace = sum(extra.map((visit) => visit.endFrame - visit.startFrame)) / phones;
+    const inPlace = extra.every((visit) => visit.part === null && visit.startFrame >= readUntil);
     const swapped =
-      pace >= SWAP_FRAMES_A_PHONE.least && pace <= SWAP_FRAMES_A_PHONE.most
+      inPlace &&
+      end - next <= MOST_SWAPPED_PARTS &&
+      pace >= SWAP_FRAMES_A_PHONE.least &&
+      pace <= SWAP_FRAMES_A_PHONE.most
         ? force({ startFrame: extra[0]!.startFrame, endFrame: extra.at(-1)!.endFrame }, next, end)
         : undefined;
     if (swapped) {
       for (const visit of swapped) steps.push({ kind: 'read', visit });
     } else {
       for (const visit of extra) steps.push({ kind: 'inserted', visit });
-      for (let part = next; part < end; part++) steps.push({ kind: 'omitted', part });
+      for (let part = next; part < end; part++) if (!parts[part]!.optional) steps.push({ kind: 'omitted', part });
     }
     extra = [];
     next = end + 1;
@@ -62,8 +79,9 @@ export function resolveMiscues(
     if (chosen.has(visit)) {
       closeGap(visit.part!);
       steps.push({ kind: 'read', visit });
+      readUntil = visit.endFrame;
     } else {
-      extra.push(visit);
+      extra.push(visit.fit < REPEAT_FIT ? { ...visit, part: null, words: [] } : visit);
     }
   }
   closeGap(parts.length);

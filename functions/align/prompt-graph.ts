@@ -57,7 +57,9 @@ interface Exit {
   linked: boolean;
 }
 
+/** How many phones must be read. */
 export function phoneCount(part: PromptPart): number {
+  if (part.optional) return 0;
   return sum(part.readings[0]!.map((word) => word.pronunciations[0]!.split(' ').length));
 }
 
@@ -67,6 +69,12 @@ function firstPhones(words: readonly (PromptWord | undefined)[]): Phone[] {
 
 class Layout extends GraphBuilder {
   readonly slots: (Slot | undefined)[] = [];
+  readonly #withOtherSpeech: boolean;
+
+  constructor(withOtherSpeech: boolean) {
+    super();
+    this.#withOtherSpeech = withOtherSpeech;
+  }
 
   #variant(entry: number, variant: Variant): Exit[] {
     let exits: Exit[] = [{ state: entry, cost: 0, linked: false }];
@@ -91,13 +99,14 @@ class Layout extends GraphBuilder {
     return exits;
   }
 
-  /** Joins the words that end at `exits` to what follows, through an optional pause. */
+  /** Joins the words that end at `exits` to what follows, through an optional pause or other speech. */
   gap(exits: readonly Exit[]): { gap: number; pause: number; entry: number } {
     const [gap, pause, entry] = [this.junction(), this.state(SILENCE), this.junction()];
     for (const { state, cost, linked } of exits) this.arc(state, linked ? entry : gap, cost);
     this.arc(gap, entry);
     this.arc(gap, pause, ARC_COSTS.pause);
     this.arc(pause, entry);
+    if (this.#withOtherSpeech) this.#otherSpeech(gap, pause);
     return { gap, pause, entry };
   }
 
@@ -113,7 +122,7 @@ class Layout extends GraphBuilder {
     }, []);
   }
 
-  otherSpeech(gap: number, pause: number): void {
+  #otherSpeech(gap: number, pause: number): void {
     let state = this.state(ANY_SPEECH);
     for (const from of [gap, pause]) this.arc(from, state, ARC_COSTS.otherSpeech);
     for (let frame = 1; frame < OTHER_SPEECH_FRAMES; frame++) this.arc(state++, this.state(ANY_SPEECH));
@@ -128,7 +137,7 @@ export function promptGraph(
   end: number,
   withMiscues: boolean,
 ): PromptGraph {
-  const layout = new Layout();
+  const layout = new Layout(withMiscues);
   let exits: Exit[] = [{ state: layout.junction(), cost: 0, linked: false }];
   const backs: number[] = [];
   for (let part = end - 1; withMiscues && part >= first; part--) backs[part] = layout.junction();
@@ -141,21 +150,21 @@ export function promptGraph(
       for (const state of [gap, pause]) layout.final(state, part === end ? 0 : ARC_COSTS.stop);
     }
     if (withMiscues) {
-      layout.otherSpeech(gap, pause);
       layout.arc(skipped, gap);
       for (const { state, cost } of skips) layout.arc(state, skipped, cost);
     }
     if (part === end) break;
 
     const following = part + 1 < end ? firstPhones(parts[part + 1]!.readings.map(([word]) => word)) : [];
-    exits = parts[part]!.readings.flatMap((words) => layout.reading(entry, part, words, following));
+    const ends = parts[part]!.readings.flatMap((words) => layout.reading(entry, part, words, following));
+    exits = parts[part]!.optional ? [...ends, { state: entry, cost: 0, linked: false }] : ends;
     const back = backs[part];
     if (back === undefined) continue;
     // A long word that is hard to find was more likely said badly than skipped.
     const skip = ARC_COSTS.skip + ARC_COSTS.skippedPhone * Math.min(phoneCount(parts[part]!), LONG_WORD_PHONES);
     skips = [gap, pause].map((state) => ({ state, cost: skip }));
     skips.push({ state: skipped, cost: ARC_COSTS.eachFurtherPart });
-    for (const { state, cost, linked } of exits) if (!linked) layout.arc(state, back, cost + ARC_COSTS.back);
+    for (const { state, cost, linked } of ends) if (!linked) layout.arc(state, back, cost + ARC_COSTS.back);
     layout.arc(back, gap);
     if (part > first) layout.arc(back, backs[part - 1]!, ARC_COSTS.eachFurtherPart);
   }

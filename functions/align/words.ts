@@ -182,5 +182,11 @@ export function describeWords(steps: readonly Step[], parts: readonly PromptPart
       return { kind: 'read', text, span, guessed, ...timed, ...listen(word, listener, comparisons) };
     });
   });
+  // Other speech inside a part of several words was listed after them all.
+  words.forEach((word, index) => {
+    const isLater = (other?: AlignedWord): boolean =>
+      other?.kind === 'read' && word.kind === 'inserted' && other.startFrame > word.startFrame;
+    for (let at = index; isLater(words[at - 1]); at--) words.splice(at - 1, 2, word, words[at - 1]!);
+  });
   return { words, comparisons };
 }

@@ -1,7 +1,7 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Submission } from '../../shared/artifacts.ts';
 import type { Assessment } from '../../shared/assessment.ts';
-import { isolateBudget, scoringBytes } from '../../shared/budget.ts';
+import { workBudget, workBytes } from '../../shared/budget.ts';
 import { RETAIN_SECONDS } from '../../shared/limits.ts';
 import { loadManifest, modelName } from '../../shared/models.ts';
 import { present } from './present.ts';
@@ -88,7 +88,10 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
    */
   async #attempt(state: State, { stage, model, started, runsAlone }: Progress): Promise<boolean> {
     const seconds = state.audio.durationSeconds;
-    const lease = isolateBudget.take(started ? isolateBudget.capacity : scoringBytes(seconds), 30_000 + 300 * seconds);
+    const lease = workBudget.take(
+      started ? workBudget.capacity : workBytes(seconds, state.text),
+      30_000 + 300 * seconds,
+    );
     if (!lease) return false;
     try {
       this.#store.state = {
@@ -113,7 +116,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
       console.error({ event: 'stage_failed', id: this.ctx.id.toString(), stage, error: String(error) });
       return false;
     } finally {
-      isolateBudget.release(lease);
+      workBudget.release(lease);
     }
   }
 

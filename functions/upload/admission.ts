@@ -1,23 +1,30 @@
-import { isolateBudget, type Lease } from '../../shared/budget.ts';
+import type { Budget, Lease } from '../../shared/budget.ts';
 import { Problem } from '../../shared/problem.ts';
 import { sleep } from '../../shared/sleep.ts';
 
 const LEASE_MS = 60_000;
 const LONGEST_WAIT_MS = 30_000;
+/** Bodies that wait to grow may be waiting for each other, so one soon gives way. */
+const LONGEST_GROWTH_MS = 2000;
 
-/** One upload's share of the isolate's memory, which grows as the upload does. */
+/** One upload's share of a budget. It grows as a body of unknown length does. */
 export class Admission {
+  readonly #budget: Budget;
   #lease: Lease | null = null;
 
+  constructor(budget: Budget) {
+    this.#budget = budget;
+  }
+
   #tryToHold(bytes: number): boolean {
-    if (this.#lease) return isolateBudget.grow(this.#lease, bytes, LEASE_MS);
-    this.#lease = isolateBudget.take(bytes, LEASE_MS);
+    if (this.#lease) return this.#budget.grow(this.#lease, bytes, LEASE_MS);
+    this.#lease = this.#budget.take(bytes, LEASE_MS);
     return this.#lease !== null;
   }
 
   /** Waits its turn until this upload may hold that many bytes in all. */
   async hold(bytes: number): Promise<void> {
-    const deadline = Date.now() + LONGEST_WAIT_MS;
+    const deadline = Date.now() + (this.#lease ? LONGEST_GROWTH_MS * (1 + Math.random()) : LONGEST_WAIT_MS);
     while (!this.#tryToHold(bytes)) {
       if (Date.now() > deadline)
         throw new Problem('busy', 'The service has no room for this recording now. Nothing was stored; send it again.');
@@ -26,6 +33,6 @@ export class Admission {
   }
 
   release(): void {
-    if (this.#lease) isolateBudget.release(this.#lease);
+    if (this.#lease) this.#budget.release(this.#lease);
   }
 }

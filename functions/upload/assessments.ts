@@ -1,6 +1,8 @@
 import { type Context, Hono } from 'hono';
+import type { Submission } from '../../shared/artifacts.ts';
 import type { Assessment } from '../../shared/assessment.ts';
-import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
+import { bodyBudget, workBudget, workBytes } from '../../shared/budget.ts';
+import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { hex } from '../../shared/models.ts';
 import { round } from '../../shared/numbers.ts';
 import { Problem } from '../../shared/problem.ts';
@@ -45,21 +47,31 @@ async function sha256(file: Chunks): Promise<string> {
   return hex(await stream.digest);
 }
 
-/** Checks and decodes everything before anything is stored, then hands it to a new object near the caller. */
-async function submit(c: Context<Api>): Promise<Assessment> {
-  const admission = new Admission();
+/** Checks and decodes everything. The body is let go as soon as this returns. */
+async function prepare(c: Context<Api>, work: Admission): Promise<[facts: Parameters<Chain['submit']>[1], Submission]> {
+  const body = new Admission(bodyBudget);
   try {
-    const { audio, text, pronunciations } = await readAssessmentForm(c.req.raw, (bytes) => admission.hold(bytes));
+    const { audio, text, pronunciations } = await readAssessmentForm(c.req.raw, (bytes) => body.hold(bytes));
     const prompt = await readPrompt(text, pronunciations, await promptModels(c.env.ASSETS));
-    // The samples are copied on their way into storage.
-    const { samples, format } = await decodeRecording(decoder, audio, (seconds) =>
-      admission.hold(MIB + audio.size + 8 * SAMPLE_RATE * seconds),
-    );
+    const { samples, format } = await decodeRecording(decoder, audio, (seconds) => work.hold(workBytes(seconds, '')));
     const facts = { durationSeconds: round(samples.length / SAMPLE_RATE, 3), format, sha256: await sha256(audio) };
-    const chain = chainOf(c, c.env.ASSESSMENTS.newUniqueId().toString());
-    return await chain.submit(c.var.tenant, { text, audio: facts }, { prompt, samples });
+    return [
+      { text, audio: facts },
+      { prompt, samples },
+    ];
   } finally {
-    admission.release();
+    body.release();
+  }
+}
+
+/** Hands a recording to a new object, which is made near the caller. Nothing is stored before that. */
+async function submit(c: Context<Api>): Promise<Assessment> {
+  const work = new Admission(workBudget);
+  try {
+    const prepared = await prepare(c, work);
+    return await chainOf(c, c.env.ASSESSMENTS.newUniqueId().toString()).submit(c.var.tenant, ...prepared);
+  } finally {
+    work.release();
   }
 }
 

@@ -8,9 +8,9 @@ import { Loaded } from '../../shared/loaded.ts';
 import { type Assets, readModelFile } from '../../shared/models.ts';
 import { onnxModel } from '../../shared/onnx.ts';
 import { Lexicon } from '../../shared/prompt/lexicon.ts';
-import { join } from '../../shared/prompt/numerals.ts';
 import { type PromptModels, readPrompt } from '../../shared/prompt/prompt.ts';
 import { pronunciationsSchema } from '../../shared/prompt/pronunciations.ts';
+import { join } from '../../shared/prompt/rules/numerals.ts';
 import type { Api } from './authenticate.ts';
 import { fieldTooLarge, parseJson } from './form.ts';
 
@@ -26,12 +26,12 @@ export async function promptModels(assets: Assets): Promise<PromptModels> {
   };
 }
 
-function describe({ text, span, readings }: PromptPart): CheckedPart {
+function describe({ text, span, readings, optional }: PromptPart): CheckedPart {
   return {
     text,
     span,
-    guessed: readings.flat().some((word) => word.guessed),
-    readings: readings.map((words) => ({
+    guessed: readings[0]!.some((word) => word.guessed),
+    readings: [...readings, ...(optional ? [[]] : [])].map((words) => ({
       spoken: words.map((word) => word.spoken).join(' '),
       phones: words.reduce((heads, word) => join(heads, word.pronunciations).slice(0, MOST_LISTED), ['']),
     })),

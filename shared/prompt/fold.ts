@@ -32,8 +32,8 @@ function foldCharacter(character: string): string {
   const replacement = REPLACEMENTS.find(([pattern]) => pattern.test(character));
   if (replacement) return replacement[1];
   if (/[\p{Cf}\p{M}]/u.test(character)) return '';
-  // Raised digits are powers or footnote marks: they must not join the number before them.
-  if (/[⁰¹²³⁴-⁹′″]/u.test(character)) return character;
+  // Raised digits are powers or footnote marks: they must not join the number before them. Nor is ≠ an =.
+  if (/[⁰¹²³⁴-⁹′″≠]/u.test(character)) return character;
   if (/[\p{Extended_Pictographic}①-⓿]/u.test(character)) return '\uFFFC';
   const plain = character.normalize('NFKD').replace(/\p{M}/gu, '');
   // "1½" is "1 1/2", not "11/2".

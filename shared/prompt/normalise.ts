@@ -3,13 +3,15 @@ import { MAX_TEXT_CHARACTERS, MAX_WORD_LETTERS, MAX_WORDS } from '../limits.ts';
 import { Problem, quote } from '../problem.ts';
 import { fold } from './fold.ts';
 import type { Lexicon } from './lexicon.ts';
-import { NUMBER_RULES } from './number-rules.ts';
-import { ADDRESS_RULE, wordRules } from './word-rules.ts';
+import { CALENDAR_RULES } from './rules/calendar.ts';
+import { NUMBER_RULES } from './rules/numbers.ts';
+import { SIGN_RULES } from './rules/signs.ts';
+import { ADDRESS_RULE, wordRules } from './rules/words.ts';
 
 export const MAX_READINGS = 24;
 const CONTEXT_CHARACTERS = 80;
 
-/** A stretch of the text and its readings: words in lower case, with a capital for a letter's name. */
+/** A stretch of the text and its readings, as a `Rule` gives them. */
 export interface Token {
   span: Span;
   readings: string[];
@@ -21,7 +23,7 @@ function isName(written: string, before: string): boolean {
   const expected = /(^|[.!?:"“])[\s'"]*$/.test(before) || written === written.toUpperCase();
   return (
     /^[A-Z]/.test(written) &&
-    !(expected && /^(un|non|over|under)|(s|ed|ing|in'|ly|ful|ment|able|er|est)$/i.test(written))
+    !(expected && /^(un|non|over|under)|.{5}(s|ed|ing|in'|ly|ful|ment|able|er|est)$/i.test(written))
   );
 }
 
@@ -59,7 +61,7 @@ export function normalise(typed: string, lexicon: Lexicon): Token[] {
   const [endless] = new RegExp(`[a-z][a-z']{${MAX_WORD_LETTERS},}`, 'i').exec(text) ?? [];
   if (endless) throw new Problem('prompt_too_long', `${quote(endless)} has more than ${MAX_WORD_LETTERS} letters.`);
 
-  const rules = [ADDRESS_RULE, ...NUMBER_RULES, ...wordRules(lexicon)];
+  const rules = [ADDRESS_RULE, ...CALENDAR_RULES, ...NUMBER_RULES, ...SIGN_RULES, ...wordRules(lexicon)];
   const tokens: Token[] = [];
   let words = 0;
   for (let at = 0; at < text.length; at++) {
@@ -82,7 +84,7 @@ export function normalise(typed: string, lexicon: Lexicon): Token[] {
       const previous = tokens.at(-1);
       if (previous && span[0] < previous.span[1]) {
         previous.span[1] = span[1];
-        previous.readings = previous.readings.map((reading) => `${reading} ${readings[0]}`);
+        previous.readings = previous.readings.map((reading) => `${reading} ${readings[0]}`.trim());
       } else {
         tokens.push({ span, readings, isName: isName(written, before) });
       }

@@ -8,8 +8,8 @@ import { guessPronunciation } from './letter-to-sound.ts';
 import type { Lexicon } from './lexicon.ts';
 import { normalise } from './normalise.ts';
 import { applyPronunciations, type Pronunciations } from './pronunciations.ts';
+import { letterName } from './rules/words.ts';
 import { plural, pronounce } from './stems.ts';
-import { letterName } from './word-rules.ts';
 
 export interface PromptModels {
   lexicon: Lexicon;
@@ -32,8 +32,9 @@ function lookUp(word: string, isName: boolean, lexicon: Lexicon): PromptWord {
 
 /** A final é is said: "résumé" is not "resume". */
 function withFinalE(word: PromptWord): PromptWord {
-  const said = word.pronunciations.filter((pronunciation) => /EY\d( Z| D)?$/.test(pronunciation));
-  return { ...word, pronunciations: said, guessed: said.length === 0 };
+  const said = word.pronunciations.filter((pronunciation) => /EY\d$/.test(pronunciation));
+  const added = word.pronunciations.map((pronunciation) => `${pronunciation.replace(/ IY\d$/, '')} EY1`);
+  return { ...word, pronunciations: said.length ? said : added };
 }
 
 /** Every right way to read a text aloud, down to the phones. */
@@ -44,11 +45,18 @@ export async function readPrompt(
 ): Promise<PromptPart[]> {
   const parts = normalise(text, lexicon).map(({ span, readings, isName }): PromptPart => {
     const written = text.slice(...span);
-    const accented = /é[esd]?$/i.test(written.normalize());
-    const words = readings.map((reading) => reading.split(' ').map((word) => lookUp(word, isName, lexicon)));
-    return { text: written, span, readings: accented ? words.map((reading) => reading.map(withFinalE)) : words };
+    const accented = /ée?$/i.test(written.normalize());
+    const words = readings
+      .filter(Boolean)
+      .map((reading) => reading.split(' ').map((word) => lookUp(word, isName, lexicon)));
+    return {
+      text: written,
+      span,
+      optional: readings.includes(''),
+      readings: accented ? words.map((reading) => reading.map(withFinalE)) : words,
+    };
   });
-  applyPronunciations(parts, given);
+  applyPronunciations(text, parts, given);
 
   const words = parts.flatMap((part) => part.readings.flat());
   const size = (word: PromptWord): number =>

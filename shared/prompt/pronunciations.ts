@@ -2,10 +2,13 @@
 
 import { z } from 'zod';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
+import type { Span } from '../assessment.ts';
 import { MAX_WORD_LETTERS, MAX_WORDS } from '../limits.ts';
 import { formatSounds, isPhone, isVowel, parseSounds, type Sound } from '../phones.ts';
 import { Problem, quote } from '../problem.ts';
 import { fold } from './fold.ts';
+
+const MOST_JOINED_PARTS = 4;
 
 export const pronunciationsSchema = z
   .array(
@@ -49,24 +52,34 @@ function key(word: string): string {
     .replace(/^[\s'"]+|[\s'".,!?;:]+$/g, '');
 }
 
-/** Changes `parts` in place. An entry names a part as it is written ("Dr.", "1987") or one word of its readings. */
-export function applyPronunciations(parts: PromptPart[], entries: Pronunciations): void {
-  if (entries.length === 0) return;
-  const partsOf = new Map<string, PromptPart[]>();
-  for (const part of parts) {
-    for (const name of new Set([part.text, ...part.readings.flat().map((word) => word.spoken)].map(key))) {
-      if (!partsOf.get(name)?.push(part)) partsOf.set(name, [part]);
+/** Makes one part of each run that is written as one of these names, such as "well-known". */
+function joinParts(text: string, parts: PromptPart[], names: ReadonlySet<string>): void {
+  for (let first = 0; first < parts.length; first++) {
+    for (let count = MOST_JOINED_PARTS; count > 1; count--) {
+      const run = parts.slice(first, first + count);
+      const span: Span = [run[0]!.span[0], run.at(-1)!.span[1]];
+      const written = text.slice(...span);
+      if (run.length > 1 && names.has(key(written)))
+        parts.splice(first, count, { text: written, span, readings: [], optional: false });
     }
   }
+}
+
+/** Changes `parts` in place. An entry names a part as it is written ("Dr.", "1987"), or failing that a word as it is spoken. */
+export function applyPronunciations(text: string, parts: PromptPart[], entries: Pronunciations): void {
+  if (entries.length === 0) return;
+  joinParts(text, parts, new Set(entries.map(({ word }) => key(word))));
+  const written = Map.groupBy(parts, (part) => key(part.text));
   const seen = new Set<string>();
   // An entry for one occurrence overrides one for all of them, whichever comes first.
   for (const { word, occurrence, accept } of entries.toSorted((a, b) => (b.occurrence ?? 0) - (a.occurrence ?? 0))) {
     const name = key(word);
-    const found = partsOf.get(name) ?? [];
+    const found =
+      written.get(name) ?? parts.filter((part) => part.readings.flat().some(({ spoken }) => spoken === name));
     if (found.length < (occurrence ?? 1)) {
       const times = found.length
         ? `only ${found.length} time${found.length > 1 ? 's' : ''}, so it has no occurrence ${occurrence}`
-        : 'nowhere as one word';
+        : 'nowhere';
       throw new Problem(
         'invalid_pronunciation',
         `${quote(word)} has a pronunciation, but stands in the prompt ${times}.`,
@@ -90,7 +103,7 @@ export function applyPronunciations(parts: PromptPart[], entries: Pronunciations
         part.readings = [[replaced(single?.spoken ?? name, single?.pronunciations ?? [])]];
       } else {
         part.readings = part.readings.map((reading) =>
-          reading.map((one) => (key(one.spoken) === name ? replaced(one.spoken, one.pronunciations) : one)),
+          reading.map((one) => (one.spoken === name ? replaced(one.spoken, one.pronunciations) : one)),
         );
       }
     }

@@ -17,6 +17,19 @@ const AMERICAN_SPELLINGS: [RegExp, string][] = [
   [/(?<=ti)s(?=(e|es|ed|ing)$)/, 'c'],
   [/llery$/, 'lry'],
   [/^nought/, 'naught'],
+  [/^pyj/, 'paj'],
+  [/^scept/, 'skept'],
+  [/^yoghurt/, 'yogurt'],
+  [/^omelette/, 'omelet'],
+  [/^liquorice/, 'licorice'],
+  [/^mollusc/, 'mollusk'],
+  [/^artefact/, 'artifact'],
+  [/^gaol/, 'jail'],
+  [/^plough/, 'plow'],
+  [/^tyre/, 'tire'],
+  [/^kerb/, 'curb'],
+  [/^cosy/, 'cozy'],
+  [/(?<=^s?m)oul(?=[dt])/, 'ol'],
 ];
 
 type Ending = (stem: string) => string;
@@ -59,6 +72,7 @@ const SUFFIXES: [string, Ending][] = [
   ['ful', plus('F AH0 L')],
   ['ment', plus('M AH0 N T')],
   ['able', plus('AH0 B AH0 L')],
+  ['some', plus('S AH0 M')],
   ['ish', plus('IH0 SH')],
   ['ship', plus('SH IH2 P')],
   ['hood', plus('HH UH2 D')],
@@ -82,7 +96,11 @@ const PREFIXES = Object.entries({
   super: 'S UW2 P ER0',
 });
 
-const COMPOUND_PART_LETTERS = 4;
+/** Half of a compound has four letters or more, or is one of these: CMUdict's other short entries are mostly names. */
+const SHORT_HALVES =
+  'air bag bed box boy bus cap car cup day dog egg eye fly hat ice jam jar key man men net pan pen pie pin pot sea sky sun tea top toy way web zoo'.split(
+    ' ',
+  );
 
 /** How the stem may have been spelled before the suffix changed it: happi-ness, hop-ing, hopp-ing. */
 function stemSpellings(base: string, suffix: string): string[] {
@@ -92,6 +110,7 @@ function stemSpellings(base: string, suffix: string): string[] {
   const restored = base.endsWith('i') ? [`${base.slice(0, -1)}y`] : [];
   if (suffix === 'es') return /(s|x|z|ch|sh|o)$/.test(base) ? [base] : restored;
   if (!/^[aeiou]/.test(suffix)) return [...restored, base];
+  if (base.endsWith('ick')) return [base, base.slice(0, -1)];
   if (/([^aeiou])\1$/.test(base)) return [base, base.slice(0, -1), `${base}e`];
   return [
     ...restored,
@@ -128,7 +147,8 @@ export function pronounce(word: string, lexicon: Lexicon, isName = false, depth 
     );
   const compound = (): string[] =>
     firstFound([...word].keys(), (cut) => {
-      if (Math.min(cut, word.length - cut) < COMPOUND_PART_LETTERS) return [];
+      if ([word.slice(0, cut), word.slice(cut)].some((half) => half.length < 4 && !SHORT_HALVES.includes(half)))
+        return [];
       const tails = lexicon.lookUp(word.slice(cut)).map((tail) => tail.replaceAll('1', '2'));
       return lexicon.lookUp(word.slice(0, cut)).flatMap((head) => tails.map((tail) => `${head} ${tail}`));
     });

@@ -1,8 +1,8 @@
 // The ways of saying a number. Each function gives every right reading, the most usual first.
 
 import { toCardinal, toOrdinal } from 'n2words/en-US';
-import { MAX_NUMBER_DIGITS } from '../limits.ts';
-import { Problem, quote } from '../problem.ts';
+import { MAX_NUMBER_DIGITS } from '../../limits.ts';
+import { Problem, quote } from '../../problem.ts';
 
 const LONGEST_CARDINAL_DIGITS = 15;
 
@@ -87,7 +87,7 @@ export function fraction(top: number, bottom: number): string[] {
           cardinal(top),
           units.map((unit) => (unit === 'half' ? 'halves' : `${unit}s`)),
         );
-  const short = top === 1 && bottom === 2 ? ['half', 'half a'] : [];
+  const short = top !== 1 ? [] : bottom === 2 ? ['half', 'half a'] : bottom === 4 ? ['quarter'] : [];
   return [...(bottom > 1 ? spoken : []), ...short, ...join(plain(top), ['over', 'out of'], plain(bottom))];
 }
 

@@ -1,11 +1,10 @@
-// How letters are read: words, abbreviations, initialisms and Roman numerals.
-// In a reading, a capital letter stands for that letter's name.
+// Words, abbreviations, initialisms and Roman numerals.
 
+import type { Lexicon } from '../lexicon.ts';
+import { pronounce } from '../stems.ts';
 import tables from './abbreviations.json' with { type: 'json' };
-import type { Lexicon } from './lexicon.ts';
-import { type Rule, rule, table } from './number-rules.ts';
 import { digitByDigit, roman } from './numerals.ts';
-import { pronounce } from './stems.ts';
+import { type Rule, rule, table } from './rule.ts';
 
 const abbreviations = table(tables.abbreviations);
 const guarded = table(tables.guarded);
@@ -13,7 +12,7 @@ const beforeNumbers = table(tables.beforeNumbers);
 
 /** Words after which a lone I, V or X, or a numeral that is also a word, may be a number. */
 const NUMBERED =
-  /\b(act|appendix|article|book|chapter|class|grade|level|part|phase|scene|section|stage|type|unit|volume|war|bowl|alexander|catherine|charles|edward|elizabeth|francis|george|henry|james|john|leo|louis|mary|napoleon|nicholas|paul|peter|philip|pius|richard|william) $/i;
+  /\b(act|annex|appendix|figure|lesson|room|step|table|title|frederick|gregory|henri|ivan|otto|ramses|wilhelm|article|book|chapter|class|grade|level|part|phase|scene|section|stage|type|unit|volume|war|bowl|alexander|catherine|charles|edward|elizabeth|francis|george|henry|james|john|leo|louis|mary|napoleon|nicholas|paul|peter|philip|pius|richard|william) $/i;
 const ADDRESS_SIGNS = table({ '.': 'dot', '@': 'at', '/': 'slash', '-': 'dash', _: 'underscore', ':': 'colon' });
 
 function spelled(letters: string, plural = false): string {
@@ -37,11 +36,10 @@ function capitals(
   lexicon: Lexicon,
 ): string[] {
   const word = written.toLowerCase();
-  const shouting =
-    /[A-Z]{2}[^a-zA-Z]*$|(^|[^A-Za-z])[AI] $/.test(before) || /^[^a-zA-Z]*(\b[AI] )?[A-Z]{2}/.test(after);
+  const shouting = !/[a-z]{2}/.test(before.split(/[.!?:] /).at(-1) + after.split(/[.!?:\n]/)[0]!);
   const known = pronounce(word, lexicon, letters.length < 6).length > 0;
   const names = spelled(letters, Boolean(plural));
-  const numeral = plural ? [] : roman(letters);
+  const numeral = plural === 's' ? [] : roman(letters).map((reading) => (plural ? `${reading}'s` : reading));
   if (numeral.length && (NUMBERED.test(before) || /^(I{2,3}|X[IVX]+|[IV]X|IV|VI+)$/.test(letters))) {
     return [...numeral, ...(letters.length < 4 ? [names] : [])];
   }
@@ -65,6 +63,16 @@ function withEdges([, opening, word = '', closing]: string[], before: string, le
   return clipped || (!quoted && /s$|^o$|^ol$/.test(lower)) ? [`${lower}'`] : [];
 }
 
+function abbreviation([, key = '', dot, plural]: string[], before: string, after: string, lexicon: Lexicon): string[] {
+  const lower = key.toLowerCase();
+  const listed = abbreviations.get(lower)?.map((reading) => (plural ? `${reading}'s` : reading));
+  if (listed && /^[A-Z]{2,3}$/.test(key)) return [...listed, spelled(key)];
+  if (listed) return lower === 'st' && /^ [A-Z]/.test(after) ? listed.toReversed() : listed;
+  const marked = dot || /^(\.|,? \d| ?[-–] ?[A-Z])/.test(after) || /\d(st|nd|rd|th)?[ -]$|[a-z] ?[-–] ?$/.test(before);
+  const expanded = marked && /^[A-Z]/.test(key) ? guarded.get(lower) : undefined;
+  return expanded ? [...expanded, ...(lexicon.lookUp(lower).length ? [lower] : [])] : [];
+}
+
 function address([written = '']: string[]): string[] {
   const pieces = written.toLowerCase().match(/[a-z]+|\d+|./g)!;
   const words = pieces.map((piece) => {
@@ -76,32 +84,30 @@ function address([written = '']: string[]): string[] {
 
 /** Tried before the number rules. */
 export const ADDRESS_RULE = rule(
-  String.raw`(?<![\w.-])(?:https?://)?(?:[\w.-]{1,40}@)?(?:[a-z\d-]{1,40}\.){1,4}(?:com|org|net|edu|gov|io|uk|cn)\b(?:/[\w/-]{1,60})?`,
+  String.raw`(?<![\w.-])(?:https?://)?(?:[\w.-]{1,40}@)?(?:[A-Za-z\d-]{1,40}\.){1,4}(?:com|org|net|edu|gov|io|uk|cn)\b(?:/[\w/-]{1,60})?`,
   address,
 );
 
 export function wordRules(lexicon: Lexicon): Rule[] {
   const isWord = (word: string): boolean => lexicon.lookUp(word.toLowerCase()).length > 0;
   return [
-    rule(String.raw`([a-z]{1,3})\.(?= ?\d)`, ([, key = '']) => beforeNumbers.get(key.toLowerCase()) ?? [], 'i'),
     rule(
-      String.raw`(e\.g|i\.e|ph\.d|o\.k|[a-z]+)(?![a-z']|\.[a-z]\.)(\.(?=\s*\S))?`,
-      ([, key = '', dot], _, after) => {
-        const lower = key.toLowerCase();
-        const listed = abbreviations.get(lower);
-        if (listed)
-          return /^[A-Z]{2,3}$/.test(key)
-            ? [...listed, spelled(key)]
-            : /^ [A-Z]/.test(after) && lower === 'st'
-              ? listed.toReversed()
-              : listed;
-        const expanded = dot && /^[A-Z]/.test(key) ? guarded.get(lower) : undefined;
-        return expanded ? [...expanded, ...(isWord(lower) ? [lower] : [])] : [];
-      },
+      String.raw`([a-z]{1,3})\.(?= ?\d)|no(?= \d)`,
+      ([, key = 'no']) => beforeNumbers.get(key.toLowerCase()) ?? [],
       'i',
     ),
     rule(
-      String.raw`((?:[a-z]\.)+[a-z])('s)?(?![a-z])\.?`,
+      String.raw`(e\.g|i\.e|ph\.d|o\.k|[wc]/o|n/a|[a-z]+)(?![a-z']|\.[a-z]\.)(\.(?=\s*\S))?((?<=d\.)s\b)?`,
+      (groups, before, after) => abbreviation(groups, before, after, lexicon),
+      'i',
+    ),
+    rule(
+      String.raw`([a-z]+)\((e?s)\)`,
+      ([, word = '', ending]) => [word + ending, word].map((one) => one.toLowerCase()),
+      'i',
+    ),
+    rule(
+      String.raw`((?:[a-z]\.)+[a-z])(?:\.?('s)\b|(?![a-z])\.?)`,
       ([, dotted = '', plural]) => [spelled(dotted.replaceAll('.', ''), Boolean(plural))],
       'i',
     ),
@@ -119,9 +125,15 @@ export function wordRules(lexicon: Lexicon): Rule[] {
     rule("([A-Z]{2,})('?s|'S)?(?![a-z]|[A-Z]|'[A-Za-z])", (groups, before, after) =>
       capitals(groups, before, after, lexicon),
     ),
-    rule("[IVX](?![A-Za-z']|-[a-z])", ([letter = ''], before) =>
-      NUMBERED.test(before) ? [...roman(letter), letter.toLowerCase()] : [],
-    ),
+    rule('([IVX]+)(?:st|nd|rd|th)(?![A-Za-z])', ([, letters = '']) => roman(letters).slice(-1)),
+    rule("([IVX])('s)?(?![A-Za-z']|-[a-z])", ([written = '', letter = '', ending = ''], before, after) => {
+      // "I" is nearly always the pronoun; a V or X after any name may be a number.
+      const numbered =
+        NUMBERED.test(before) ||
+        (letter !== 'I' && /\b[A-Z][a-z]+ $/.test(before)) ||
+        (/^$|[.:] $/.test(before) && /^[.)] /.test(after));
+      return numbered ? [...roman(letter).map((reading) => reading + ending), written.toLowerCase()] : [];
+    }),
     rule("(?:i{2,3}|iv|vi{1,3}|ix|xi{2,3})(?![A-Za-z'])", ([letters = '']) => roman(letters.toUpperCase()).slice(0, 1)),
     rule(String.raw`(?<=\d)[Aa](?![A-Za-z])|A(?=\d|[&+])`, () => ['A']),
     rule(
@@ -131,7 +143,9 @@ export function wordRules(lexicon: Lexicon): Rule[] {
         if (pronounce(lower, lexicon).length) return [lower];
         const humps = word.split(/(?<=[a-z])(?=[A-Z])/);
         if (humps.length > 1 && humps.every(isWord)) return [humps.join(' ').toLowerCase()];
-        return /^[^aeiouy']{2,5}$/.test(lower) ? [spelled(word), lower] : [lower];
+        return /^[^aeiouy']{2,5}$/.test(lower)
+          ? [spelled(word), ...(/(.)\1\1|^h/.test(lower) ? [lower] : [])]
+          : [lower];
       },
       'i',
     ),

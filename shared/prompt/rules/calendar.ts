@@ -1,0 +1,88 @@
+// Dates and times.
+
+import { cardinal, join, ordinal, pair, quantity, year } from './numerals.ts';
+import { type Rule, rule } from './rule.ts';
+
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+export const MONTH = `(?:${MONTHS.flatMap((month) => [month, `${month.slice(0, 3)}\\.?`]).join('|')}|sept\\.?)`;
+export const WEEKDAY = String.raw`(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tues?|wed|thur?s?|fri|sat|sun)\.?)`;
+const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?`;
+const UNTIL = ' ?(?:[-–]|to|and|or) ?';
+
+function relativeTime(hour: number, minute: number): string[] {
+  const gap = Math.min(minute, 60 - minute);
+  const named = gap === 15 ? ['quarter', 'a quarter'] : gap % 5 ? [] : cardinal(gap);
+  const gaps = [...named, ...join(cardinal(gap), gap === 1 ? 'minute' : 'minutes')];
+  if (minute === 30) return join('half past', face(hour));
+  return minute < 30 ? join(gaps, ['past', 'after'], face(hour)) : join(gaps, 'to', face(hour + 1));
+}
+
+function face(hour: number): string[] {
+  return cardinal(hour % 12 || 12);
+}
+
+function time([, hours = '', minutes = '', seconds]: (string | undefined)[]): string[] {
+  const [hour, minute] = [Number(hours), Number(minutes)];
+  const named = [...cardinal(hour), ...(hours.startsWith('0') ? [pair(hour)] : []), ...face(hour)];
+  if (seconds) {
+    const last = join(cardinal(Number(seconds)), 'seconds');
+    const length = join(cardinal(hour), hour === 1 ? 'hour' : 'hours', cardinal(minute), 'minutes', ['and', ''], last);
+    return [
+      ...join(named, minute ? pair(minute) : "o'clock", [pair(Number(seconds)), ...join('and', last)]),
+      ...length,
+    ];
+  }
+  if (minute) return [...join(named, pair(minute)), ...relativeTime(hour, minute)];
+  const noon = hour % 12 ? [] : hour === 12 ? ['noon', 'twelve noon'] : ['midnight'];
+  return [...join(face(hour), ["o'clock", '']), ...join(named, ['hundred', '']), ...noon];
+}
+
+/** None unless the month and day can be. */
+export function date(month: number, day: number, written?: string): string[] {
+  const name = MONTHS[month - 1];
+  if (!name || day < 1 || day > 31) return [];
+  const days = [...join(name, ['', 'the'], ordinal(day)), ...join(['the', ''], ordinal(day), 'of', name)];
+  if (written === undefined) return days;
+  const value = Number(written);
+  return join(days, written.length === 4 ? year(value).slice(0, 3) : [pair(value), ...year(2000 + value).slice(0, 1)]);
+}
+
+function day(written: string, before: string, ending: string[]): string[] {
+  const value = Number.parseInt(written, 10);
+  const named = join(/\bthe $/i.test(before) ? '' : ['', 'the'], ordinal(value), ending);
+  return /\d$/.test(written) ? [...named, ...cardinal(value)] : named;
+}
+
+export const CALENDAR_RULES: Rule[] = [
+  rule(String.raw`(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)`, ([, y, , m, d]) => date(Number(m), Number(d), y)),
+  rule(String.raw`(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)`, ([, a, , b, y]) => [
+    ...date(Number(a), Number(b), y),
+    ...date(Number(b), Number(a), y),
+  ]),
+  rule(String.raw`(1[5-9]\d\d|20\d\d)/(\d{4}|\d\d)(?!\d)`, ([, first, second]) =>
+    join(year(Number(first)).slice(0, 2), ['', 'to', 'slash'], year(Number(second)).slice(0, 2)),
+  ),
+  rule(String.raw`([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?!\d)`, time),
+  rule(String.raw`([01]?\d|2[0-4])\.([0-5]\d)(?![\d%]|\.\d)`, (groups, before, after) => {
+    if (/^ ?[ap]\.?m\b/i.test(after)) return time(groups);
+    return /\b(at|by|from|to|till|until|before|after|around|about|is|it's|and) $|\d[-–]$/i.test(before)
+      ? [...quantity(groups[0]!), ...time(groups)]
+      : [];
+  }),
+  rule(
+    String.raw`(?<=\d ?)(?:([ap])\.m\b\.?|([ap])m\b)`,
+    ([, dotted, plain]) => [`${(dotted ?? plain)!.toUpperCase()} M`],
+    'i',
+  ),
+  rule(`${DAY}(?=[ -]${MONTH}(?![a-z]))`, ([written = ''], before) => day(written, before, ['of', '']), 'i'),
+  rule(
+    String.raw`(?<=\b${MONTH} (?:${DAY}${UNTIL})?)${DAY}(?![\w:]|[.,]\d)|${DAY}(?=${UNTIL}${DAY} ${MONTH}(?![a-z]))`,
+    ([written = ''], before) => day(written, before, ['']),
+    'i',
+  ),
+  rule(
+    String.raw`(?<=\b(?:${MONTH}|${WEEKDAY}) ?)[-–](?= ?(?:${MONTH}|${WEEKDAY})(?![a-z]))`,
+    () => ['to', 'through', ''],
+    'i',
+  ),
+];
