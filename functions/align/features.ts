@@ -7,6 +7,8 @@ export const BANDS = 80;
 export const FRAME_SAMPLES = 320;
 const MEL_MARGIN = 120;
 const PITCH_MARGIN = 170;
+/** A voiced frame swings by at least this share of the loud frames' standard deviation. */
+const QUIETEST_VOICE = 0.25;
 const LOUD_STEPS = 20;
 const QUIETEST_LEVEL = 1e-8;
 const BLOCK_FRAMES = 500;
@@ -58,8 +60,18 @@ export function logMel(
 }
 
 /** Hertz for each frame; 0 where it is not voiced. */
-export function pitchTrack(kernels: Kernels, samples: Int16Array, startFrame: number, endFrame: number): Float32Array {
-  return kernels.pitch(stretch(samples, startFrame, endFrame, PITCH_MARGIN), endFrame - startFrame);
+export function pitchTrack(
+  kernels: Kernels,
+  samples: Int16Array,
+  startFrame: number,
+  endFrame: number,
+  level: number,
+): Float32Array {
+  return kernels.pitch(
+    stretch(samples, startFrame, endFrame, PITCH_MARGIN),
+    endFrame - startFrame,
+    QUIETEST_VOICE * Math.sqrt(level),
+  );
 }
 
 /** The inverse of the kernel's last step. */

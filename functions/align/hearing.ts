@@ -54,7 +54,7 @@ export async function hear(samples: Int16Array, kernels: Kernels, acoustic: RunM
         hearing.power[frame]! += power * SPEECH_BAND_WEIGHTS[band]!;
       }
     }
-    hearing.pitchHertz.set(pitchTrack(kernels, samples, keepStart, keepEnd), keepStart);
+    hearing.pitchHertz.set(pitchTrack(kernels, samples, keepStart, keepEnd, hearing.speechLevel), keepStart);
     const outputs = await acoustic({ features: { data: features, dims: [1, BANDS, steps] } });
     for (const [name, width] of [
       ['posteriors', CLASSES],

@@ -64,8 +64,8 @@ export class Kernels {
     );
   }
 
-  pitch(samples: Int16Array, frames: number): Float32Array {
-    return new Float32Array(this.#fill(frames, (out) => this.#wasm.pitch(this.#put(samples), frames, out)));
+  pitch(samples: Int16Array, frames: number, quietest: number): Float32Array {
+    return new Float32Array(this.#fill(frames, (out) => this.#wasm.pitch(this.#put(samples), frames, quietest, out)));
   }
 
   /** Null if no path within the beam reaches a final state. */

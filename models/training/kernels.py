@@ -14,7 +14,8 @@ WINDOW = 400
 BANDS = 80
 # As in functions/align/features.ts.
 _PITCH_MARGIN = 170
-_LOUD_FRAMES = 20
+_QUIETEST_VOICE = 0.25
+_LOUD_STEPS = 20
 _QUIETEST_LEVEL = 1e-8
 
 
@@ -46,23 +47,29 @@ class Kernels:
     def _get(self, address: int, count: int, dtype: type) -> NDArray[Any]:
         return np.frombuffer(self._memory.read(self._store, address, address + count * 4), dtype=dtype)
 
-    def log_mel(self, samples: Samples) -> NDArray[np.float32]:
-        """[80, 10 ms frames], for the recording's whole 20 ms frames."""
+    def _load(self, samples: Samples) -> tuple[int, int, int, float]:
+        """The padded samples' address, the 10 ms steps in whole frames, those rounded up to four, and the level."""
         self._top = self._base
-        frames = len(samples) // (2 * HOP) * 2
-        rounded = (frames + 3) // 4 * 4
-        padded = np.pad(to_pcm(samples), ((WINDOW - HOP) // 2, WINDOW + 4 * HOP), mode="edge")
-        pcm, out = self._put(padded, np.int16), self._reserve(rounded * BANDS * 4)
-        self._call("frameLevels", pcm, rounded, out)
-        level = np.sort(self._get(out, frames, np.float32))[-min(_LOUD_FRAMES, frames)]
-        self._call("logMel", pcm, rounded, max(float(level), _QUIETEST_LEVEL), out)
-        return self._get(out, rounded * BANDS, np.float32).reshape(BANDS, rounded)[:, :frames]
+        steps = len(samples) // (2 * HOP) * 2
+        rounded = (steps + 3) // 4 * 4
+        pcm = self._put(np.pad(to_pcm(samples), ((WINDOW - HOP) // 2, WINDOW + 4 * HOP), mode="edge"), np.int16)
+        levels = self._reserve(rounded * 4)
+        self._call("frameLevels", pcm, rounded, levels)
+        level = np.sort(self._get(levels, steps, np.float32))[-min(_LOUD_STEPS, steps)]
+        return pcm, steps, rounded, max(float(level), _QUIETEST_LEVEL)
+
+    def log_mel(self, samples: Samples) -> NDArray[np.float32]:
+        """[80, 10 ms steps]."""
+        pcm, steps, rounded, level = self._load(samples)
+        out = self._reserve(rounded * BANDS * 4)
+        self._call("logMel", pcm, rounded, level, out)
+        return self._get(out, rounded * BANDS, np.float32).reshape(BANDS, rounded)[:, :steps]
 
     def pitch(self, samples: Samples) -> NDArray[np.float32]:
-        self._top, frames = self._base, len(samples) // (2 * HOP)
-        out = self._reserve(frames * 4)
-        self._call("pitch", self._put(np.pad(to_pcm(samples), _PITCH_MARGIN, mode="edge"), np.int16), frames, out)
-        return self._get(out, frames, np.float32)
+        _, steps, _, level = self._load(samples)
+        pcm, out = self._put(np.pad(to_pcm(samples), _PITCH_MARGIN, mode="edge"), np.int16), self._reserve(steps * 2)
+        self._call("pitch", pcm, steps // 2, _QUIETEST_VOICE * level**0.5, out)
+        return self._get(out, steps // 2, np.float32)
 
     def force_align(self, emissions: NDArray[np.float32], words: list[list[int]]) -> NDArray[np.int64] | None:
         """Each frame's position among the words' phones, -1 for silence. None if the phones do not fit."""

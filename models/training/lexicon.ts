@@ -10,6 +10,8 @@ const MORE_WORDS = {
   emoji: 'IH0 M OW1 JH IY0',
   fi: 'F AY1',
   ielts: 'AY1 EH0 L T S',
+  maths: 'M AE1 TH S',
+  megabit: 'M EH1 G AH0 B IH2 T',
   sci: 'S AY1',
   spelt: 'S P EH1 L T',
   spoilt: 'S P OY1 L T',

@@ -11,7 +11,7 @@ const SHORTEST = 13; // 615 Hz
 const LONGEST = 124; // 65 Hz
 const SPAN = WINDOW + LONGEST + 4;
 const NEARLY: f32 = 0.08;
-const VOICED_BELOW: f32 = 0.35;
+const VOICED_BELOW: f32 = 0.45;
 
 const halved = memory.data(SPAN * 4, 16); // f32[SPAN]
 const dips = memory.data((LONGEST + 2) * 4); // f32[LONGEST + 2]
@@ -46,15 +46,24 @@ function framePitch(): f32 {
   return 8000 / (f32(lag) + max<f32>(-0.5, min<f32>(0.5, offset)));
 }
 
-/** samples: i16[(frames - 1) * 320 + 660], so a frame's centre is 330 samples in; hertz: f32[frames], 0 if unvoiced. */
-export function pitch(samples: usize, frames: i32, hertz: usize): void {
+/**
+ * samples: i16[(frames - 1) * 320 + 660], so a frame's centre is 330 samples in; hertz: f32[frames], 0 if unvoiced.
+ * So is a frame whose middle swings by less than `quietest`, as a share of full scale: that is hum or an echo.
+ */
+export function pitch(samples: usize, frames: i32, quietest: f32, hertz: usize): void {
   for (let frame = 0; frame < frames; frame++) {
+    let low: f32 = Infinity;
+    let high: f32 = -Infinity;
     for (let i = 0; i < SPAN; i++) {
       const at = samples + (frame * HOP + i * 2) * 2;
       const outer = i32(load<i16>(at)) + load<i16>(at, 8);
       const inner = i32(load<i16>(at, 2)) + load<i16>(at, 4) + load<i16>(at, 6);
-      store<f32>(halved + i * 4, f32(outer + 2 * inner));
+      const value = f32(outer + 2 * inner) / (8 * 32768);
+      store<f32>(halved + i * 4, value);
+      if (abs(i - SPAN / 2) > LONGEST / 2) continue;
+      low = min(low, value);
+      high = max(high, value);
     }
-    store<f32>(hertz + frame * 4, framePitch());
+    store<f32>(hertz + frame * 4, high - low < quietest ? 0 : framePitch());
   }
 }

@@ -87,7 +87,7 @@ export function fraction(top: number, bottom: number): string[] {
           cardinal(top),
           units.map((unit) => (unit === 'half' ? 'halves' : `${unit}s`)),
         );
-  const short = top !== 1 ? [] : bottom === 2 ? ['half', 'half a'] : bottom === 4 ? ['quarter'] : [];
+  const short = top !== 1 ? [] : bottom === 2 ? ['half', 'half a'] : bottom === 4 ? ['quarter', 'a quarter of a'] : [];
   return [...(bottom > 1 ? spoken : []), ...short, ...join(plain(top), ['over', 'out of'], plain(bottom))];
 }
 

@@ -45,7 +45,7 @@ function capitals(
   }
   if (soundsLikeItsLetters(letters.toLowerCase(), lexicon)) return [names];
   // "WHO" and "US" are words in a shouted sentence, and may be either among small letters.
-  if (known) return letters.length > 4 || (shouting && letters !== 'US') ? [word] : [word, names];
+  if (known) return letters.length > 4 || (shouting && !/^U[SN]$/.test(letters)) ? [word] : [word, names];
   if (!/[AEIOUY]/.test(letters) || letters.length < 3) return [...numeral, names];
   return letters.length > 6
     ? [...numeral, word]
@@ -70,7 +70,7 @@ function abbreviation([, key = '', dot, plural]: string[], before: string, after
   if (listed) return lower === 'st' && /^ [A-Z]/.test(after) ? listed.toReversed() : listed;
   const marked = dot || /^(\.|,? \d| ?[-–] ?[A-Z])/.test(after) || /\d(st|nd|rd|th)?[ -]$|[a-z] ?[-–] ?$/.test(before);
   const expanded = marked && /^[A-Z]/.test(key) ? guarded.get(lower) : undefined;
-  return expanded ? [...expanded, ...(lexicon.lookUp(lower).length ? [lower] : [])] : [];
+  return expanded ? [...(lexicon.lookUp(lower).length ? [lower] : []), ...expanded] : [];
 }
 
 function address([written = '']: string[]): string[] {
