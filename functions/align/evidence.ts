@@ -6,7 +6,14 @@
 //   logcs  = log cs
 // each also divided by T. GOP (Witt and Young 2000) = am / T - max over q of mean over t of log P(q | t).
 
-import { type AlignedWord, type Evidence, FRAME_SECONDS, isJudged, type ReadWord } from '../../shared/artifacts.ts';
+import {
+  type AlignedWord,
+  type Evidence,
+  FRAME_SECONDS,
+  type Frames,
+  isJudged,
+  type ReadWord,
+} from '../../shared/artifacts.ts';
 import { mean, quantile, sum } from '../../shared/numbers.ts';
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
 import { type Syllable, syllabify } from '../../shared/prompt/syllables.ts';
@@ -46,6 +53,10 @@ function meanRows(rows: Float32Array, width: number, startFrame: number, endFram
   for (let frame = startFrame; frame < endFrame; frame++) {
     for (let i = 0; i < width; i++) out[i]! += rows[frame * width + i]! / (endFrame - startFrame);
   }
+}
+
+function gapSeconds(before?: Frames, after?: Frames): number {
+  return before && after ? Math.min((after.startFrame - before.endFrame) * FRAME_SECONDS, LONGEST_GAP_SECONDS) : 0;
 }
 
 function acousticFeatures(id: number, means: Float32Array, frames: Float32Array): Partial<Features> {
@@ -97,11 +108,7 @@ export function gatherEvidence({ words, comparisons }: Words, hearing: Hearing):
     0.5,
   );
   const read = words.flatMap((word) => (word.kind === 'read' ? word.phones : []));
-  const gap = (index: number): number =>
-    Math.min(
-      (read[index]?.startFrame ?? Number.NaN) - (read[index - 1]?.endFrame ?? Number.NaN),
-      LONGEST_GAP_SECONDS / FRAME_SECONDS,
-    ) * FRAME_SECONDS || 0;
+  const gap = (index: number): number => gapSeconds(read[index - 1], read[index]);
 
   let row = 0;
   let readIndex = 0;

@@ -15,15 +15,17 @@ from kernels import HOP, Kernels
 from phones import ROOT
 
 
-def praat_pitch(samples: Samples) -> NDArray[np.float64]:
+def praat_pitch(samples: Samples, floor_hertz: float = 65) -> NDArray[np.float64]:
     """Hertz at the centre of each of our frames; 0 where it is not voiced."""
-    track = parselmouth.Sound(samples.astype(np.float64), SAMPLE_RATE).to_pitch_cc(0.005, 65, pitch_ceiling=615)
+    sound = parselmouth.Sound(samples.astype(np.float64), SAMPLE_RATE)
+    track = sound.to_pitch_cc(0.005, floor_hertz, pitch_ceiling=615)
     centres = (np.arange(len(samples) // (2 * HOP)) + 0.5) * 2 * HOP / SAMPLE_RATE
     return np.nan_to_num([track.get_value_at_time(time) for time in centres])
 
 
 def main() -> None:
-    sample = praat_pitch(read_audio(ROOT / "docs/samples/right.wav"))
+    # A woman's voice. With a lower floor, Praat follows the 86 Hz frame rate of the vocoder that made it.
+    sample = praat_pitch(read_audio(ROOT / "docs/samples/right.wav"), floor_hertz=100)
     (ROOT / "test/fixtures/praat-pitch.json").write_text(json.dumps(sample.round(1).tolist()) + "\n")
 
     kernels, (_, development) = Kernels(), split_speakers(read_learners(Path(sys.argv[1])))

@@ -10,8 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import torch
-
 import evidence
 from assets import write_assets
 from bootstrap import read_natives, time_learners
@@ -80,5 +78,4 @@ if __name__ == "__main__":
     parser.add_argument("librispeech", type=Path, help="one subset, such as train-clean-100")
     parser.add_argument("--work", type=Path, default=Path(__file__).with_name("work"), help="for checkpoints")
     arguments = parser.parse_args()
-    torch.set_num_threads(1)
     make(arguments.speechocean762, arguments.librispeech, arguments.work)

@@ -12,6 +12,7 @@ const LONGEST = 124; // 65 Hz
 const SPAN = WINDOW + LONGEST + 4;
 const NEARLY: f32 = 0.08;
 const VOICED_BELOW: f32 = 0.45;
+const LARGEST_STEP: f32 = 1.15;
 
 const halved = memory.data(SPAN * 4, 16); // f32[SPAN]
 const dips = memory.data((LONGEST + 2) * 4); // f32[LONGEST + 2]
@@ -46,6 +47,21 @@ function framePitch(): f32 {
   return 8000 / (f32(lag) + max<f32>(-0.5, min<f32>(0.5, offset)));
 }
 
+function isNear(hertz: f32, other: f32): bool {
+  return other < hertz * LARGEST_STEP && hertz < other * LARGEST_STEP;
+}
+
+/** A pitch that neither neighbour shares is a fricative's chance period, or an octave out. */
+function dropStrays(hertz: usize, frames: i32): void {
+  let before: f32 = 0;
+  for (let frame = 0; frame < frames; frame++) {
+    const own = load<f32>(hertz + frame * 4);
+    const after: f32 = frame + 1 < frames ? load<f32>(hertz + frame * 4, 4) : 0;
+    if (!isNear(own, before) && !isNear(own, after)) store<f32>(hertz + frame * 4, 0);
+    before = own;
+  }
+}
+
 /**
  * samples: i16[(frames - 1) * 320 + 660], so a frame's centre is 330 samples in; hertz: f32[frames], 0 if unvoiced.
  * So is a frame whose middle swings by less than `quietest`, as a share of full scale: that is hum or an echo.
@@ -66,4 +82,5 @@ export function pitch(samples: usize, frames: i32, quietest: f32, hertz: usize):
     }
     store<f32>(hertz + frame * 4, high - low < quietest ? 0 : framePitch());
   }
+  dropStrays(hertz, frames);
 }
