@@ -45,7 +45,7 @@ export interface AlignedPhone extends Sound, Frames {
 export interface ExtraPhone {
   phone: Phone;
   before: number;
-  /** How much better the frames fit with it, as a log likelihood ratio. */
+  /** How much better the frames fit with it, as a log likelihood ratio. That of a final S or Z counts double. */
   gain: number;
 }
 

@@ -22,7 +22,7 @@ export function windows(length: number, size: number, context: number): Window[]
   const inner = length - 2 * context;
   const count = length === 0 ? 0 : Math.max(1, Math.ceil(inner / (size - 2 * context)));
   return Array.from({ length: count }, (_, index) => {
-    const start = Math.floor((inner * index) / count);
+    const start = index && Math.floor((inner * index) / count);
     const end = Math.floor((inner * (index + 1)) / count) + 2 * context;
     return { start, end, keepStart: index ? start + context : 0, keepEnd: end < length ? end - context : length };
   });

@@ -23,6 +23,9 @@ import { hasLexicalStress, syllabify } from '../../shared/prompt/syllables.ts';
 const PHONE_CAP = 0.7;
 const WORD_CAP = 0.5;
 
+/** A word this short and this wrong was skipped, and the alignment squeezed it in between its neighbours. */
+const SQUEEZED = { framesAPhone: 2.5, errorProbability: 0.4 };
+
 const UNTIMED = { start: null, end: null };
 
 export function percent(share: number): number {
@@ -145,14 +148,16 @@ function isUnsaid(phone: AlignedPhone): boolean {
 
 /** `ratings` are this word's own. */
 export function judgedWord(word: ReadWord, ratings: Ratings, thresholds: Thresholds): AssessedWord {
+  const said = ratings.errorProbability.filter((_, index) => !isUnsaid(word.phones[index]!));
+  const pace = (word.endFrame - word.startFrame) / said.length;
+  if (pace <= SQUEEZED.framesAPhone && mean(said) >= Math.max(SQUEEZED.errorProbability, thresholds.errorProbability))
+    return omittedWord(word);
+
   // A phone that a rule lets go unsaid is no worse than the worst of those that were said: it never fails a word.
-  const worstSaid = Math.max(...ratings.errorProbability.filter((_, index) => !isUnsaid(word.phones[index]!)));
+  const worstSaid = Math.max(...said);
   const phones = word.phones.map((phone, index) =>
     judgedPhone(phone, index, round(Math.min(ratings.errorProbability[index]!, worstSaid), 3), ratings, thresholds),
   );
-  // A short word that was skipped can be squeezed in between its neighbours.
-  if (worstSaid >= thresholds.errorProbability && mean(ratings.nothingSaid) > 0.5) return omittedWord(word);
-
   const insertedPhones = word.extraPhones
     .filter(({ gain }) => gain >= thresholds.extraPhoneGain)
     .map(({ phone, before }) => ({ ...named({ phone, stress: 0 }), before }));

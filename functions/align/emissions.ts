@@ -2,7 +2,7 @@
 // A phone may also score as a near phone, or as any other vowel or consonant, at a cost. So a wrong sound is aligned
 // to the phone that it replaces, and judged, instead of being set aside as an inserted word.
 
-import { areNear, CLASSES, isVowel, PHONES, SILENCE } from '../../shared/phones.ts';
+import { areNear, CLASSES, isVowel, PHONE_ID, PHONES, SILENCE } from '../../shared/phones.ts';
 
 /** Any speech at all. It stands for words that are not in the prompt. */
 export const ANY_SPEECH = CLASSES;
@@ -12,9 +12,11 @@ export const HESITATION = CLASSES + 1;
 export const GUESSED = CLASSES + 2;
 
 /** Log likelihoods, chosen on development speakers. */
-export const FRAME_COSTS = { nearPhone: 2, sameKind: 4.5, anySpeech: 3, hesitation: 0.25 };
+export const FRAME_COSTS = { nearPhone: 2.5, sameKind: 6, anySpeech: 2.5, filler: 1, hesitation: 0.25 };
 
 const NEAR = PHONES.map((phone) => PHONES.flatMap((other, id) => (areNear(phone, other) ? [id] : [])));
+/** The sounds of "um", "uh" and "er", which are the likeliest other speech. */
+const FILLER = [PHONE_ID.AH, PHONE_ID.AA, PHONE_ID.ER, PHONE_ID.M];
 const KIND = PHONES.map((phone) => Number(isVowel(phone)));
 
 export interface Emissions {
@@ -41,6 +43,7 @@ export function emissionsOf(posteriors: Float32Array, withGuesses: boolean): Emi
     }
     out[SILENCE] = row[SILENCE]! - best;
     out[ANY_SPEECH] = bestPhone - best - FRAME_COSTS.anySpeech;
+    for (const id of FILLER) out[ANY_SPEECH] = Math.max(out[ANY_SPEECH]!, row[id]! - best - FRAME_COSTS.filler);
     out[HESITATION] = out[SILENCE]! - FRAME_COSTS.hesitation;
     for (let column = GUESSED; column < width; column++)
       out[column] = Math.max(out[column - GUESSED]!, out[ANY_SPEECH]!);

@@ -18,9 +18,10 @@ export type Step =
 
 /**
  * The longest run of visits in the prompt's order. Of two readings of a part the later counts, as a correction does,
- * unless it fits clearly worse: a closing "done" is no second reading of "dog".
+ * unless it fits clearly worse: a closing "done" is no second reading of "dog". Nor does it count if the next part is
+ * then skipped: it was more likely a poor reading of that one.
  */
-function readInOrder(visits: readonly Visit[]): Set<Visit> {
+function readInOrder(visits: readonly Visit[], parts: number): Set<Visit> {
   type Run = { visit: Visit; worth: number; previous?: Run };
   const runs: Run[] = [];
   const best = (before: number): Run | undefined =>
@@ -29,12 +30,14 @@ function readInOrder(visits: readonly Visit[]): Set<Visit> {
       undefined,
     );
   const readings = new Map<number, number>();
-  for (const visit of visits) {
-    if (visit.part === null) continue;
-    const [previous, earlier] = [best(visit.part), readings.get(visit.part) ?? 0];
-    readings.set(visit.part, earlier + 1);
-    runs.push({ visit, previous, worth: (previous?.worth ?? 0) + 100 + visit.fit + LATER_READING_BONUS * earlier });
-  }
+  const inPrompt = visits.filter((visit) => visit.part !== null);
+  inPrompt.forEach((visit, index) => {
+    const [previous, earlier] = [best(visit.part!), readings.get(visit.part!) ?? 0];
+    readings.set(visit.part!, earlier + 1);
+    const skipsNext = (inPrompt[index + 1]?.part ?? parts) > visit.part! + 1;
+    const bonus = LATER_READING_BONUS * earlier * (skipsNext ? -3 : 1);
+    runs.push({ visit, previous, worth: (previous?.worth ?? 0) + 100 + visit.fit + bonus });
+  });
   const chosen = new Set<Visit>();
   for (let run = best(Infinity); run; run = run.previous) chosen.add(run.visit);
   return chosen;
@@ -49,7 +52,7 @@ export function resolveMiscues(
   parts: readonly PromptPart[],
   force: (frames: Frames, first: number, end: number) => Visit[] | undefined,
 ): Step[] {
-  const chosen = readInOrder(visits);
+  const chosen = readInOrder(visits, parts.length);
   const steps: Step[] = [];
   let extra: Visit[] = [];
   let [next, readUntil] = [0, 0];
@@ -57,7 +60,7 @@ export function resolveMiscues(
   const closeGap = (end: number): void => {
     const phones = sum(parts.slice(next, end).map(phoneCount));
     const pace = sum(extra.map((visit) => visit.endFrame - visit.startFrame)) / phones;
-    const inPlace = extra.every((visit) => visit.part === null && visit.startFrame >= readUntil);
+    const inPlace = extra.every((visit) => visit.startFrame >= readUntil);
     const swapped =
       inPlace &&
       end - next <= MOST_SWAPPED_PARTS &&

@@ -17,9 +17,9 @@ import type { Graph } from './kernels.ts';
 /** Log likelihoods, chosen on development speakers. */
 export const ARC_COSTS = {
   pause: 1,
-  hesitation: 10,
+  hesitation: 5,
   allowance: 1.5,
-  otherSpeech: 16,
+  otherSpeech: 11,
   skip: 6,
   skippedPhone: 3,
   stop: 14,

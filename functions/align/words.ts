@@ -1,6 +1,7 @@
 // From the decoded steps to the artifact's words, with what the free decode says of each phone.
 
 import type { AlignedPhone, AlignedWord, ExtraPhone, Frames, PromptPart } from '../../shared/artifacts.ts';
+import { argmax } from '../../shared/numbers.ts';
 import { areNear, CLASSES, isVowel, PHONE_ID, PHONES, parseSounds, SILENCE } from '../../shared/phones.ts';
 import { type Unit, withMiddle, withoutMiddle } from './alternatives.ts';
 import type { SpokenWord } from './decode.ts';
@@ -11,7 +12,11 @@ import type { Step } from './miscues.ts';
 const PAUSE_FRAMES = 10;
 const PHONE_FRAMES = 2;
 const EXTRA_PHONE_FRAMES = 3;
+const LONGEST_ADDED_SOUND_FRAMES = 20;
 const GLIDES = ['W', 'Y', 'R', 'L', 'HH'];
+/** Experts pass most of the small vowels and releases that learners add, but not an ending that changes the word. */
+const ENDINGS = ['S', 'Z'];
+const ENDING_WEIGHT = 2;
 
 /** A phone's part in the evidence. Gains are log likelihood ratios against the phone as it was asked for. */
 export interface Comparison {
@@ -129,7 +134,8 @@ function listen(
   let gainBefore = 0;
   const noteExtra = (before: number): number => {
     const extra = listener.extraAt(frame);
-    if (extra.gain > 0) extraPhones.push({ ...extra, before });
+    const weight = ENDINGS.includes(extra.phone) && before === variant.sounds.length ? ENDING_WEIGHT : 1;
+    if (extra.gain > 0) extraPhones.push({ phone: extra.phone, gain: weight * extra.gain, before });
     return extra.gain;
   };
 
@@ -157,7 +163,18 @@ function listen(
   return { phones, extraPhones };
 }
 
-export function describeWords(steps: readonly Step[], parts: readonly PromptPart[], { posteriors }: Hearing): Words {
+/** Brief other speech that runs on from a word and has no vowel is no word, but a sound added to that one. */
+function isAddedSound(step: Step, previous: Step | undefined, posteriors: Float32Array): boolean {
+  if (step.kind !== 'inserted' || step.visit.part !== null || previous?.kind !== 'read') return false;
+  const { startFrame, endFrame } = step.visit;
+  if (startFrame !== previous.visit.endFrame || endFrame - startFrame > LONGEST_ADDED_SOUND_FRAMES) return false;
+  const rows = Array.from({ length: endFrame - startFrame }, (_, frame) => (startFrame + frame) * CLASSES);
+  const likeliest = rows.map((row) => argmax(posteriors, row, row + SILENCE));
+  return likeliest.filter((id) => isVowel(PHONES[id]!)).length < PHONE_FRAMES;
+}
+
+export function describeWords(found: readonly Step[], parts: readonly PromptPart[], { posteriors }: Hearing): Words {
+  const steps = found.filter((step, index) => !isAddedSound(step, found[index - 1], posteriors));
   const listener = new Listener(posteriors, steps);
   const comparisons: Words['comparisons'] = new Map();
   const words = steps.flatMap((step): AlignedWord[] => {

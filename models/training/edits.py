@@ -6,14 +6,13 @@ import numpy as np
 from numpy.random import Generator
 
 from corpora import Utterance, Word
-from phones import CONSONANTS, NEAR, PHONE_ID, VOWELS
+from phones import CONSONANTS, NEAR, OFTEN_REPLACED, PHONE_ID, VOWELS
 
 # What was said for a phone of the prompt: the classes of the `said` head.
 AS_ASKED, ANOTHER_PHONE, NOTHING = 0, 1, 2
 UNKNOWN = -1
 _WELL_SAID = 1.8
 _ENDINGS = [PHONE_ID[phone] for phone in ("S", "Z", "T", "D", "S", "Z", "K", "L", "N", "V", "P")]
-_YOON_TARGETS = [PHONE_ID[phone] for phone in ("AE", "IH", "L", "TH", "V", "DH")]
 _ASKED_INSTEAD = [[asked for asked, near in enumerate(NEAR) if said in near] or NEAR[said] for said in range(len(NEAR))]
 
 
@@ -26,6 +25,7 @@ class Target:
     rating: float  # as an expert would, 0 to 2, or UNKNOWN
     said: int
     edited: bool = False
+    instead: int = UNKNOWN  # the near phone that was said
 
 
 @dataclass
@@ -45,7 +45,7 @@ def _as_read(word: Word) -> list[Target]:
 
 def _likelihood(said: int, asked: int) -> int:
     """How often, relatively, a learner says one for the other. A phone's first near phone is its usual substitute."""
-    return 1 if NEAR[asked][0] != said else 12 if asked in _YOON_TARGETS else 2
+    return 1 if NEAR[asked][0] != said else 12 if asked in OFTEN_REPLACED else 2
 
 
 def _swap_near_phone(rng: Generator, targets: list[Target]) -> None:
@@ -54,6 +54,7 @@ def _swap_near_phone(rng: Generator, targets: list[Target]) -> None:
     if choices:
         weights = np.array([_likelihood(target.phone, asked) for target, asked in choices])
         target, asked = choices[rng.choice(len(choices), p=weights / weights.sum())]
+        target.instead = target.phone
         target.phone, target.rating, target.said, target.edited = asked, UNKNOWN, ANOTHER_PHONE, True
 
 

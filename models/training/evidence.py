@@ -21,6 +21,7 @@ class Example:
     prompt: Prompt
     alignment: Alignment
     edited: bool
+    miscue: bool
 
     def read(self) -> list[int]:
         """The words that were found, and so have rows of evidence."""
@@ -41,7 +42,7 @@ def gather(rng: Generator, acoustic: Path, utterances: list[Utterance], edits: i
         prompts.append(make_miscue(rng, utterance, vocabulary))
         bare = replace(utterance, samples=np.zeros(0, dtype=np.float32))
         for index, alignment in enumerate(bridge.align(utterance.samples, prompts)):
-            found.append(Example(bare, prompts[index], alignment, edited=index > 0))
+            found.append(Example(bare, prompts[index], alignment, edited=index > 0, miscue=index > edits))
     return found
 
 

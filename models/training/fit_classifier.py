@@ -10,6 +10,7 @@ import examples
 from edits import AS_ASKED
 from evidence import Example
 from fit_acoustic import NATIVE_WEIGHT
+from phones import SILENCE
 from scorer import MISPRONOUNCED, PASSAGE, RATING, SAID, WORD, Labels, Scorer, scorer_loss
 
 MEMBERS = 3
@@ -30,7 +31,8 @@ class Classifier(nn.Module):
 
     centre: Tensor
     spread: Tensor
-    calibration: Tensor
+    said_offsets: Tensor
+    platt: Tensor
 
     def __init__(self, features: Tensor) -> None:
         """`features`: a sample of rows, to standardise by."""
@@ -39,8 +41,9 @@ class Classifier(nn.Module):
         self.register_buffer("spread", _squash(features).std(0) + 1e-3)
         self.members = nn.ModuleList(Scorer(features.shape[1], drop=0.2) for _ in range(MEMBERS))
         self.stress = nn.Linear(4, 1)
-        # Slope and offset for the expert's log odds, then for those that something else was said: see calibrate.py.
-        self.register_buffer("calibration", torch.tensor([1.0, 0.0, 1.0, 0.0]))
+        # calibrate.py sets these two: what "something else was said" counts for in each phone; a slope and an offset.
+        self.register_buffer("said_offsets", torch.zeros(SILENCE))
+        self.register_buffer("platt", torch.tensor([1.0, 0.0]))
 
     def standardise(self, features: Tensor) -> Tensor:
         return (_squash(features) - self.centre) / self.spread
@@ -54,7 +57,7 @@ class Classifier(nn.Module):
 
     def forward(self, phones: Tensor, features: Tensor, posteriors: Tensor, embeddings: Tensor) -> tuple[Tensor, ...]:
         out = self.averaged(phones, features, posteriors, embeddings)
-        error = error_odds(*log_odds(out), self.calibration).sigmoid()
+        error = torch.sigmoid(self.platt[0] * error_odds(*log_odds(out), self.said_offsets[phones]) + self.platt[1])
         said = out[:, SAID].softmax(-1)
         scores, stress = out.sigmoid(), self.stress_error(features)
         return error, scores[:, RATING], said[:, 1], said[:, 2], scores[:, WORD], stress, *scores[:, PASSAGE].unbind(1)
@@ -66,22 +69,27 @@ def log_odds(out: Tensor) -> tuple[Tensor, Tensor]:
     return out[:, MISPRONOUNCED], said[:, 1:].logsumexp(1) - said[:, AS_ASKED]
 
 
-def error_odds(expert: Tensor, said: Tensor, calibration: Tensor) -> Tensor:
+def error_odds(expert: Tensor, said: Tensor, offsets: Tensor) -> Tensor:
     """Either finding is enough."""
-    return torch.maximum(calibration[0] * expert + calibration[1], calibration[2] * said + calibration[3])
+    return torch.maximum(expert, said + offsets)
 
 
 def inputs_of(example: Example) -> list[Tensor]:
     return [torch.from_numpy(values) for values in example.alignment.evidence]
 
 
+def _share(example: Example) -> float:
+    """The experts' ratings are for the prompt as it was, so most learners are met that way and most natives edited."""
+    if example.utterance.native:
+        return 0.6 if example.edited else 0.4
+    return 0.6 if example.miscue else 0.3 if example.edited else 1
+
+
 def _fit_member(model: Classifier, member: nn.Module, passes: list[list[Example]], seed: int) -> None:
     rng = np.random.default_rng(seed)
-    # The experts' ratings are for the prompt as it was, so most learners are met that way and most natives edited.
-    shares = {(False, False): 1.0, (False, True): 0.3, (True, False): 0.3, (True, True): 0.6}
     batches = []
     for _ in range(EPOCHS):
-        chosen = [e for one in passes for e in one if e.read() and rng.random() < shares[e.utterance.native, e.edited]]
+        chosen = [e for one in passes for e in one if e.read() and rng.random() < _share(e)]
         lengths = [len(example.alignment.evidence[0]) for example in chosen]
         batches += [[chosen[i] for i in batch] for batch in examples.batches(rng, lengths, BATCH_PHONES)]
     optimiser = torch.optim.AdamW(member.parameters(), weight_decay=0.1, fused=True)

@@ -12,6 +12,7 @@ const MORE_WORDS = {
   ielts: 'AY1 EH0 L T S',
   maths: 'M AE1 TH S',
   megabit: 'M EH1 G AH0 B IH2 T',
+  miz: 'M IH1 Z',
   sci: 'S AY1',
   spelt: 'S P EH1 L T',
   spoilt: 'S P OY1 L T',

@@ -16,7 +16,7 @@ import {
   type GoodReading,
   LEARNER_TRIALS,
   makeTrials,
-  nearPhone,
+  NEAR_PHONE_TRIALS,
   pronunciationsOf,
   type TrialMaker,
 } from './trials.ts';
@@ -124,7 +124,7 @@ async function evaluateNatives(
     });
     return { ...native, words };
   });
-  await shares.runTrials(run, [nearPhone], readings, trials, 'native');
+  await shares.runTrials(run, NEAR_PHONE_TRIALS, readings, trials, 'native');
 }
 
 export async function runEvaluation(run: Runner, material: Material): Promise<Evaluation> {

@@ -53,6 +53,7 @@ const SHARES: Record<string, Record<string, string>> = {
   'Edited prompts, learners': {
     nearPhoneCaught: 'near phone caught',
     nearPhoneNamed: 'of those, the phone heard is named',
+    otherNearPhoneCaught: 'near phone of other pairs caught',
     swappedWordFlagged: 'swapped word flagged',
     skippedWordOmitted: 'skipped word omitted',
     restOmitted: 'the rest after an early stop omitted',
@@ -67,6 +68,7 @@ const SHARES: Record<string, Record<string, string>> = {
     nativeWordsFlaggedElsewhere: 'words flagged in other rooms',
     nativeNearPhoneCaught: 'near phone caught',
     nativeNearPhoneNamed: 'of those, the phone heard is named',
+    nativeOtherNearPhoneCaught: 'near phone of other pairs caught',
     nativesAboveLearners: "overall score above a learner's (AUC)",
   },
 };

@@ -29,6 +29,8 @@ export type TrialMaker = (reading: GoodReading, others: readonly GoodReading[], 
 
 /** Yoon's (2010) pairs: what the speaker rightly said, and what the edited prompt asks for. */
 const NEAR_PHONES = Object.entries({ EH: 'AE', IY: 'IH', R: 'L', S: 'TH', B: 'V', D: 'DH' });
+/** Other confusions of learners, for which the classifier has no lower threshold. */
+const OTHER_NEAR_PHONES = Object.entries({ P: 'F', W: 'R', N: 'NG', L: 'N', S: 'SH', T: 'D', IH: 'IY', UW: 'UH' });
 
 const bare = (phone: string): string => phone.replace(/\d/, '');
 
@@ -69,25 +71,32 @@ function strangeWord(words: readonly ReadWord[], others: readonly GoodReading[],
   return words.some((own) => own.text === word.text || sounds(own) === sounds(word)) ? undefined : word;
 }
 
-export const nearPhone: TrialMaker = ({ words }, _, random) => {
-  const [said, asked] = random.pick(NEAR_PHONES);
-  const places = words.flatMap((word, at) =>
-    word.phones.flatMap((phone, index) => (bare(phone) === said && word.sure[index] ? [[at, index] as const] : [])),
-  );
-  if (places.length === 0) return undefined;
-  const [at, index] = random.pick(places);
-  const word = words[at]!;
-  const edited = words.with(at, { ...word, phones: word.phones.with(index, word.phones[index]!.replace(said, asked)) });
-  return trial(
-    edited,
-    (assessed) => {
-      const phone = assessed[at]?.phones[index];
-      const caught = phone !== undefined && isFlagged(phone);
-      return { nearPhoneCaught: [caught], nearPhoneNamed: caught ? [phone.heard?.phone === said] : [] };
-    },
-    at,
-  );
-};
+function nearPhoneOf(pairs: readonly [said: string, asked: string][], name: string): TrialMaker {
+  return ({ words }, _, random) => {
+    const [said, asked] = random.pick(pairs);
+    const places = words.flatMap((word, at) =>
+      word.phones.flatMap((phone, index) => (bare(phone) === said && word.sure[index] ? [[at, index] as const] : [])),
+    );
+    if (places.length === 0) return undefined;
+    const [at, index] = random.pick(places);
+    const word = words[at]!;
+    const phones = word.phones.with(index, word.phones[index]!.replace(said, asked));
+    return trial(
+      words.with(at, { ...word, phones }),
+      (assessed) => {
+        const phone = assessed[at]?.phones[index];
+        const caught = phone !== undefined && isFlagged(phone);
+        return { [`${name}Caught`]: [caught], [`${name}Named`]: caught ? [phone.heard?.phone === said] : [] };
+      },
+      at,
+    );
+  };
+}
+
+export const NEAR_PHONE_TRIALS = [
+  nearPhoneOf(NEAR_PHONES, 'nearPhone'),
+  nearPhoneOf(OTHER_NEAR_PHONES, 'otherNearPhone'),
+];
 
 const swappedWord: TrialMaker = ({ words }, others, random) => {
   const [at, other] = [random.below(words.length), strangeWord(words, others, random)];
@@ -166,7 +175,7 @@ const anotherSentence: TrialMaker = ({ words }, others, random) => {
 };
 
 export const LEARNER_TRIALS = [
-  nearPhone,
+  NEAR_PHONE_TRIALS[0]!,
   swappedWord,
   skippedWord,
   earlyStop,
@@ -174,6 +183,7 @@ export const LEARNER_TRIALS = [
   droppedEnding,
   addedEnding,
   anotherSentence,
+  NEAR_PHONE_TRIALS[1]!,
 ];
 
 /** Up to `count` trials of one kind, going round the readings in random order. */
