@@ -14,6 +14,7 @@ import { IsolateMemory } from './isolate-memory.ts';
 const SENTENCE = 'I think the little boat will sail across the water before dark, ';
 const SENTENCE_TARGET_MS = 250;
 
+process.env.MINIFLARE_WORKERD_V8_FLAGS = '--expose-gc';
 const speech = await readSamples(readFileSync(`${ROOT}/docs/samples/right.wav`));
 const worker = await startWorker({ key: 'bench', probe: `${ROOT}/scripts/memory-probe.ts` });
 const url = await worker.ready;
@@ -71,7 +72,10 @@ const cases: [name: string, request: () => Promise<unknown>, runs: number][] = [
 ];
 
 const times = [];
-for (const [, request, runs] of cases) times.push(await medianMs(request, runs));
+for (const [name, request, runs] of cases) {
+  console.error(`Timing: ${name}`);
+  times.push(await medianMs(request, runs));
+}
 // In runs of their own, because measuring memory collects garbage and takes time.
 const memory = await IsolateMemory.attach(await worker.getInspectorURL(), url);
 const rows = [

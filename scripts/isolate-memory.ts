@@ -30,9 +30,8 @@ export class IsolateMemory {
   }
 
   async #liveBytes(): Promise<number> {
-    await this.#ask('HeapProfiler.collectGarbage');
-    const { usedSize = 0, embedderHeapUsedSize = 0, backingStorageSize = 0 } = await this.#ask('Runtime.getHeapUsage');
     const wasm: number = await (await fetch(new URL('/wasm-bytes', this.#worker))).json();
+    const { usedSize = 0, embedderHeapUsedSize = 0, backingStorageSize = 0 } = await this.#ask('Runtime.getHeapUsage');
     return usedSize + embedderHeapUsedSize + backingStorageSize + wasm;
   }
 

@@ -1,9 +1,12 @@
-// The Worker with one more route, for the benchmark: the size of its WebAssembly memories, which the inspector omits.
-// onnxruntime-web makes its memory itself; the decoder and the kernels export theirs.
+// The Worker with one more route, for the benchmark. It collects garbage, and gives the size of its WebAssembly
+// memories, which the inspector omits. onnxruntime-web makes its own; the decoder and the kernels export theirs.
 
 import app from '../functions/index.ts';
 
 export * from '../functions/index.ts';
+
+/** There with V8's --expose-gc. */
+declare function gc(): void;
 
 const memories: WeakRef<WebAssembly.Memory>[] = [];
 
@@ -21,6 +24,7 @@ for (const name of ['Memory', 'Instance'] as const) {
 export default {
   fetch(request, env, context) {
     if (!request.url.endsWith('/wasm-bytes')) return app.fetch(request, env, context);
+    gc();
     return Response.json(memories.reduce((bytes, memory) => bytes + (memory.deref()?.buffer.byteLength ?? 0), 0));
   },
 } satisfies ExportedHandler<Cloudflare.Env>;

@@ -73,17 +73,19 @@ async function readParts(
   await hold(declared);
 
   let received = 0;
-  const metered = new TransformStream<Uint8Array, Uint8Array>({
-    async transform(chunk, controller) {
-      received += chunk.length;
-      await hold(Math.max(received, declared));
-      controller.enqueue(chunk);
-    },
-  });
+  const reader = request.body.getReader();
+  const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
+    const { done, value } = await reader.read();
+    if (done) return controller.close();
+    received += value.length;
+    await hold(Math.max(received, declared));
+    controller.enqueue(value);
+  };
+  const metered = new ReadableStream({ pull }, { highWaterMark: 0 });
   const limits = { boundary, maxFileSize: MAX_AUDIO_BYTES, maxTotalSize: MAX_BODY_BYTES };
   const parts = new Map<string, MultipartPart>();
   try {
-    for await (const part of parseMultipartStream(request.body.pipeThrough(metered), limits)) {
+    for await (const part of parseMultipartStream(metered, limits)) {
       const name = part.name ?? '';
       if (!FIELDS.includes(name))
         throw new Problem('invalid_request', `${quote(name)} is not a field. The fields are ${FIELDS.join(', ')}.`);
@@ -96,6 +98,8 @@ async function readParts(
     throw error instanceof MultipartParseError
       ? new Problem('invalid_request', `The multipart body is malformed: ${error.message}.`)
       : error;
+  } finally {
+    reader.releaseLock();
   }
   return parts;
 }

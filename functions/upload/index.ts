@@ -5,6 +5,7 @@ import { loadManifest, modelName } from '../../shared/models.ts';
 import { Problem, quote } from '../../shared/problem.ts';
 import { assessments } from './assessments.ts';
 import { type Api, authenticate, requireConfiguration } from './authenticate.ts';
+import { drain } from './drain.ts';
 import { prompts } from './prompts.ts';
 
 function answer(problem: Problem): Response {
@@ -18,6 +19,7 @@ function answer(problem: Problem): Response {
 const app = new Hono<Api>({ strict: false });
 app.use(async (c, next) => {
   await next();
+  if (!c.res.ok) await drain(c.req.raw);
   c.header('Cache-Control', 'no-store');
   c.header('X-Content-Type-Options', 'nosniff');
 });
