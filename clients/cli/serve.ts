@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startWorker } from './local-worker.ts';
+import { endWorkerdWithThisProcess } from './no-orphans.ts';
 
 export interface ServeOptions {
   port: number;
@@ -21,6 +22,7 @@ async function localKey(folder: string): Promise<string> {
 export async function serve(options: ServeOptions): Promise<void> {
   const given = process.env.PHONEMARK_API_KEY;
   const key = given || (await localKey(options.persistTo));
+  endWorkerdWithThisProcess();
   const url = await (await startWorker({ ...options, key })).ready;
   console.log(`Phonemark is listening on ${url.origin}`);
   console.log(given ? 'Its key is the one in PHONEMARK_API_KEY.' : `export PHONEMARK_API_KEY=${key}`);
