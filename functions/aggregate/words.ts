@@ -24,7 +24,7 @@ const PHONE_CAP = 0.7;
 const WORD_CAP = 0.5;
 
 /** A word this short and this wrong was skipped, and the alignment squeezed it in between its neighbours. */
-const SQUEEZED = { framesAPhone: 2.5, errorProbability: 0.4 };
+const SQUEEZED = { framesAPhone: 2.5, errorProbability: 0.45 };
 
 const UNTIMED = { start: null, end: null };
 

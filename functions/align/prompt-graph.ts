@@ -20,9 +20,9 @@ export const ARC_COSTS = {
   hesitation: 5,
   allowance: 1.5,
   otherSpeech: 11,
-  skip: 6,
-  skippedPhone: 3,
-  stop: 14,
+  skip: 12,
+  skippedPhone: 2,
+  stop: 26,
   back: 20,
   eachFurtherPart: 1,
 };

@@ -15,7 +15,7 @@ from fit_classifier import OUTPUTS, Classifier
 from kernels import Kernels
 from phones import ROOT
 
-_RECORDING = "docs/samples/sink.wav"
+_RECORDING = "docs/samples/rittle.wav"
 _TEXT = "i think the little boat will sail across the water before dark"
 _STRIDE = 97  # a prime, so that every band and class is met
 

@@ -18,13 +18,13 @@ _VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 # In the voice's own notation: IPA, with the stress mark before the vowel.
 SAMPLES = {
     # I think the little boat will sail across the water before dark.
-    "docs/samples/right.wav": "aɪ θˈɪŋk ðə lˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːɾɚ bᵻfˌoːɹ dˈɑːɹk.",
-    # The same, with "sink" for "think".
-    "docs/samples/sink.wav": "aɪ sˈɪŋk ðə lˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːɾɚ bᵻfˌoːɹ dˈɑːɹk.",
-    # My sister keeps a black cat in her garden.
-    "test/fixtures/cat.flac": "maɪ sˈɪstɚ kˈiːps ɐ blˈæk kˈæt ɪn hɜː ɡˈɑːɹdən.",
+    "docs/samples/right.wav": "aɪ θˈɪŋk ðə lˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːtɚ bᵻfˌoːɹ dˈɑːɹk.",
+    # The same, with "rittle" for "little".
+    "docs/samples/rittle.wav": "aɪ θˈɪŋk ðə ɹˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːtɚ bᵻfˌoːɹ dˈɑːɹk.",
+    # My sister keeps a white goat in her garden.
+    "test/fixtures/goat.flac": "maɪ sˈɪstɚ kˈiːps ɐ wˈaɪt ɡˈoʊt ɪn hɜː ɡˈɑːɹdən.",
     # Doctor Zalmora paid four fifty in twenty fifteen.
-    "test/fixtures/numbers.flac": "dˈɑːktɚ zælmˈoːɹə pˈeɪd fˈoːɹ fˈɪfti ɪn twˈɛnti fɪftˈiːn.",
+    "test/fixtures/numbers.flac": "dˈɑːktɚ zælmˈoːɹə pˈeɪd fˈɔːɹ fˈɪfti ɪn twˈɛnti fɪftˈiːn.",
     # The car was parked by the farm, with no R after a vowel.
     "test/fixtures/non-rhotic.flac": "ðə kˈɑː wʌz pˈɑːkt bˈaɪ ðə fˈɑːm.",
     # Um.

@@ -27,6 +27,11 @@ const LETTERS = new Map(
   ),
 );
 
+/** What a web page or a terminal leaves in copied text: colour codes and tags within a line, and tags that end one. */
+const INLINE_MARKUP = /\p{Cc}\[[\d;]{0,20}m|<\/?(?:[abiu]|em|strong|span|mark|font)(?: [\w-]+="[^<>]{0,300})?>/iu;
+const BLOCK_MARKUP = /<\/?(?:br|p|div|li|[ou]l|h[1-6])(?: [\w-]+="[^<>]{0,300}| ?\/)?>/iu;
+const PIECE = new RegExp(`(${INLINE_MARKUP.source})|(${BLOCK_MARKUP.source})|.`, 'gisu');
+
 function foldCharacter(character: string): string {
   if (character < '\u0080') return character === '`' ? "'" : character;
   const replacement = REPLACEMENTS.find(([pattern]) => pattern.test(character));
@@ -44,10 +49,10 @@ function foldCharacter(character: string): string {
 export function fold(typed: string): FoldedText {
   const folded: FoldedText = { text: '', starts: [], ends: [] };
   let offset = 0;
-  for (const character of typed) {
+  for (const [character, inline, block] of typed.matchAll(PIECE)) {
     const end = offset + character.length;
     // A zero-width space parts two words, where a soft hyphen or a joiner does not.
-    const plain = character === '\u200B' ? ' ' : foldCharacter(character);
+    const plain = inline ? '' : block || character === '\u200B' ? ' ' : foldCharacter(character);
     if (/\p{M}/u.test(character) && folded.ends.at(-1) === offset) folded.ends[folded.ends.length - 1] = end;
     folded.text += plain;
     for (let i = 0; i < plain.length; i++) {

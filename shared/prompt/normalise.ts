@@ -46,6 +46,9 @@ export function normalise(typed: string, lexicon: Lexicon): Token[] {
       'The prompt has bytes that are not UTF-8 (shown as \uFFFD). Save or send it as UTF-8.',
     );
   }
+  const [entity] = /&(?:#x?[\da-f]{2,6}|amp|nbsp|apos|quot|[lg]t|[lr][sd]quo|[mn]dash|hellip);/i.exec(text) ?? [];
+  if (entity)
+    throw new Problem('prompt_unreadable', `${quote(entity)} is HTML. Send the character that it stands for.`);
   const foreign = [...text.matchAll(/[\p{L}\p{Nd}\p{Sc}]+/gu)].filter(([word]) =>
     /[^\w$£€¥₹₩₽¢µπ]|µ(?![mg])/.test(word),
   );
