@@ -5,6 +5,7 @@ import type { AssessedWord, Judgement, Scores, UnscorableReason } from '../../sh
 import type { Thresholds } from '../../shared/models.ts';
 import { mean } from '../../shared/numbers.ts';
 import { measureDelivery } from './delivery.ts';
+import { joinSwaps } from './swaps.ts';
 import { insertedWord, judgedWord, omittedWord, percent, unjudgedWord } from './words.ts';
 
 /** The classifier rates what was read. Leaving words out costs completeness, and the overall score in proportion. */
@@ -36,7 +37,7 @@ export function aggregate(
   if (refusal) return unscorable(refusal);
 
   let row = 0;
-  const words = aligned.map((word) => {
+  const judged = aligned.map((word) => {
     if (word.kind === 'inserted') return insertedWord(word);
     if (word.kind === 'omitted') return omittedWord(word);
     if (word.guessed) return unjudgedWord(word);
@@ -45,6 +46,7 @@ export function aggregate(
     const own = Object.fromEntries(RATINGS.map((name) => [name, ratings[name].subarray(first, row)]));
     return judgedWord(word, own as Ratings, thresholds);
   });
+  const words = joinSwaps(judged);
   if (!words.some((word) => word.verdict === 'correct' || word.verdict === 'mispronounced'))
     return unscorable('off_prompt');
   return {

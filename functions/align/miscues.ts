@@ -10,7 +10,7 @@ const SWAP_FRAMES_A_PHONE = { least: 2.5, most: 30 };
 /** And when they are this few. More were skipped, or the reader gave up and said so. */
 const MOST_SWAPPED_PARTS = 2;
 /** In units of `Visit.fit`. A repeat that fits worse than this is other speech. */
-const REPEAT_FIT = -1.2;
+const REPEAT_FIT = -0.8;
 const LATER_READING_BONUS = 0.3;
 
 export type Step =
