@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Writes test/fixtures/recordings: docs/samples/sink.wav as phones, browsers and editors save it. Needs ffmpeg and sox.
+# Writes test/fixtures/recordings: docs/samples/rittle.wav as phones, browsers and editors save it. Needs ffmpeg and sox.
 # chrome.webm comes from record-in-chromium.ts, and the tests make the odd WAV files themselves.
 set -euo pipefail
 cd "$(dirname "$0")/../test/fixtures/recordings"
-save() { ffmpeg -v error -y -i ../../../docs/samples/sink.wav "${@:2}" -fflags +bitexact "$1"; }
+save() { ffmpeg -v error -y -i ../../../docs/samples/rittle.wav "${@:2}" -fflags +bitexact "$1"; }
 
 save firefox.ogg -ar 48000 -c:a libopus -b:a 32k
 save vorbis.ogg -ar 22050 -c:a libvorbis
@@ -21,7 +21,7 @@ save ulaw.aiff -c:a pcm_mulaw
 save plain.mp3 -ar 44100 -b:a 64k
 save video.mp4 -f lavfi -i color=s=64x64:r=5 -shortest -map 1:v -map 0:a -c:v mpeg4 -c:a aac -b:a 48k
 # Debian's ffmpeg has no AMR encoder; its sox has.
-sox ../../../docs/samples/sink.wav -r 8000 -C 7 -t amr-nb - | ffmpeg -v error -y -i - -c copy -fflags +bitexact amr-8k.3gp
+sox ../../../docs/samples/rittle.wav -r 8000 -C 7 -t amr-nb - | ffmpeg -v error -y -i - -c copy -fflags +bitexact amr-8k.3gp
 
 ffmpeg -v error -y -f lavfi -i color=s=64x64:r=5:d=1 -c:v mpeg4 -fflags +bitexact ../no-audio.mp4
 ffmpeg -v error -y -f lavfi -i anullsrc=r=8000:cl=mono:d=7200 -frame_size 65535 -fflags +bitexact ../two-hours.flac

@@ -12,7 +12,7 @@ const browser = await chromium.launch({
   args: [
     '--use-fake-ui-for-media-stream',
     '--use-fake-device-for-media-stream',
-    `--use-file-for-fake-audio-capture=${ROOT}/docs/samples/sink.wav%noloop`,
+    `--use-file-for-fake-audio-capture=${ROOT}/docs/samples/rittle.wav%noloop`,
   ],
 });
 const page = await browser.newPage();

@@ -1,0 +1,109 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Random } from '../../../clients/cli/evaluate/random.ts';
+import { withMiddle, withoutMiddle } from '../../../functions/align/alternatives.ts';
+import { GraphBuilder } from '../../../functions/align/graph-builder.ts';
+import module from '../../../functions/align/kernels/kernels.wasm';
+import { Kernels } from '../../../functions/align/kernels.ts';
+
+const kernels = new Kernels(module);
+const WIDTH = 3;
+
+function build(columns, arcs, finals) {
+  const builder = new GraphBuilder();
+  for (const column of columns) builder.state(column);
+  for (const arc of arcs) builder.arc(...arc);
+  for (const final of finals) builder.final(...final);
+  return builder.build();
+}
+
+/** The best score over every path, or over those that take the states of `along`. */
+function exhaustive(columns, arcs, finals, emissions, along) {
+  const frames = emissions.length / WIDTH;
+  const enter = (state, frame) => {
+    if (columns[state] < 0) return leave(state, frame);
+    if (frame === frames || (along && along[frame] !== state)) return -Infinity;
+    return emissions[frame * WIDTH + columns[state]] + leave(state, frame + 1);
+  };
+  const leave = (state, frame) =>
+    Math.max(
+      frame === frames ? -(new Map(finals).get(state) ?? Infinity) : -Infinity,
+      columns[state] < 0 ? -Infinity : enter(state, frame),
+      ...arcs.filter(([from]) => from === state).map(([, to, cost]) => enter(to, frame) - cost),
+    );
+  return leave(0, 0) + 0;
+}
+
+const graphs = fc.array(fc.integer({ min: -1, max: WIDTH - 1 }), { minLength: 1, maxLength: 6 }).chain((rest) => {
+  const columns = [-1, ...rest];
+  const state = fc.nat(rest.length);
+  const allowed = ([from, to]) => columns[from] >= 0 || columns[to] >= 0 || from < to;
+  const arcs = fc.array(fc.tuple(state, state, fc.nat(4)).filter(allowed), {
+    minLength: 4,
+    maxLength: 14,
+    size: 'max',
+  });
+  const rows = fc.array(fc.array(fc.integer({ min: -9, max: 0 }), { minLength: WIDTH, maxLength: WIDTH }), {
+    minLength: 1,
+    maxLength: 5,
+  });
+  return fc.tuple(
+    fc.constant(columns),
+    arcs,
+    fc.array(fc.tuple(state, fc.nat(3)), { minLength: 1 }),
+    rows.map((all) => all.flat()),
+  );
+});
+
+test('Viterbi finds what an exhaustive search does', () => {
+  let withPath = 0;
+  fc.assert(
+    fc.property(graphs, ([columns, arcs, finals, emissions]) => {
+      const best = exhaustive(columns, arcs, finals, emissions);
+      const path = kernels.viterbi(Float32Array.from(emissions), WIDTH, build(columns, arcs, finals), Infinity);
+      expect((path?.score ?? -Infinity) + 0).toBe(best);
+      if (!path) return;
+      withPath++;
+      expect(exhaustive(columns, arcs, finals, emissions, path.states)).toBe(best);
+    }),
+    { numRuns: 600 },
+  );
+  expect(withPath).toBeGreaterThan(200);
+});
+
+test('the path survives the sweeping of records', () => {
+  // Every state of a long chain is entered anew on nearly every frame, which fills the records many times over.
+  const states = 1500;
+  const columns = [-1, ...Array.from({ length: states }, (_, state) => state % WIDTH)];
+  const arcs = columns.slice(1).map((_, state) => [state, state + 1, 0]);
+  const random = new Random(3);
+  const truth = columns.slice(1).flatMap((_, state) => Array(1 + random.below(4)).fill(state + 1));
+  const emissions = Float32Array.from(
+    truth.flatMap((state) => [0, 1, 2].map((column) => (column === columns[state] ? 0 : random.between(-2, -1)))),
+  );
+  expect([...kernels.viterbi(emissions, WIDTH, build(columns, arcs, [[states, 0]]), Infinity).states]).toEqual(truth);
+});
+
+test('the free decode around a phone tries every boundary', () => {
+  const rows = fc.array(fc.array(fc.integer({ min: -9, max: 0 }), { minLength: 40, maxLength: 40 }), {
+    minLength: 2,
+    maxLength: 8,
+  });
+  fc.assert(
+    fc.property(rows, fc.nat(38), fc.nat(38), fc.nat(38), (frames, a, q, b) => {
+      const total = (id, start, end) => frames.slice(start, end).reduce((sum, row) => sum + row[id], 0);
+      const cuts = [...frames.keys()].slice(1);
+      const scores = (least, most) =>
+        cuts.flatMap((i) =>
+          cuts.filter((j) => j - i >= least && j - i <= most).map((j) => total(a, 0, i) + total(q, i, j) + total(b, j)),
+        );
+      const inputs = [
+        Float32Array.from(frames.flat()),
+        { id: a, startFrame: 0, endFrame: 1 },
+        { id: b, startFrame: 1, endFrame: frames.length },
+      ];
+      expect(withMiddle(...inputs, 2)[q]).toBe(Math.max(...scores(2, 99)));
+      expect(withoutMiddle(...inputs)).toBe(Math.max(...scores(0, 0)));
+    }),
+  );
+});

@@ -1,0 +1,32 @@
+import { readFile } from 'node:fs/promises';
+import { cloudflareTest } from '@cloudflare/vitest-plugin';
+import { defineConfig } from 'vitest/config';
+
+process.env.WRANGLER_SEND_METRICS = 'false';
+process.env.CLOUDFLARE_CF_FETCH_ENABLED = 'false';
+
+const worker = cloudflareTest({
+  wrangler: { configPath: './wrangler.toml' },
+  remoteBindings: false,
+  miniflare: {
+    bindings: { PHONEMARK_API_KEY: 'test-key' },
+    // workerd has no file system: tests read the repository's files through this.
+    serviceBindings: {
+      FILES: async ({ url }) => new Response(await readFile(new URL(`.${new URL(url).pathname}`, import.meta.url))),
+    },
+  },
+});
+
+const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/support/seed.ts'] };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        plugins: [worker],
+        test: { ...common, name: 'workerd', include: ['test/{functions,models,shared}/**/*.test.ts'] },
+      },
+      { test: { ...common, name: 'node', include: ['test/clients/**/*.test.ts'] } },
+    ],
+  },
+});
