@@ -5,7 +5,7 @@ import type { UnscorableReason } from '../../shared/assessment.ts';
 import type { RunModel } from '../../shared/inference.ts';
 import { type Manifest, modelName } from '../../shared/models.ts';
 import { sum } from '../../shared/numbers.ts';
-import { SILENCE } from '../../shared/phones.ts';
+import { CLASSES, SILENCE } from '../../shared/phones.ts';
 import { decode } from './decode.ts';
 import { ANY_SPEECH, type Emissions, emissionsOf, FRAME_COSTS } from './emissions.ts';
 import { gatherEvidence } from './evidence.ts';
@@ -21,6 +21,14 @@ const LEAST_SPEECH_FRAMES = 6;
 const LEAST_SNR_DB = 6;
 /** Speech beyond this many frames for each phone of the prompt is talk around the reading, and does not dilute it. */
 const SLOW_FRAMES_A_PHONE = 10;
+
+/**
+ * The weakest readers match their prompt no better than another sentence does. But they halt and mumble, where
+ * someone who reads another text speaks plainly. So speech that is less plain than this, and no mere blip, need only
+ * match this well. Chosen on training and development speakers.
+ */
+const STRUGGLING = { plainness: 0.47, leastFrames: 30, match: -0.25 };
+const LONGEST_HALT_FRAMES = 100;
 
 const NO_WORDS: Words = { words: [], comparisons: new Map() };
 
@@ -43,6 +51,18 @@ function promptMatch(
   const knownShare = sum(prompt.filter(isKnown).map(phoneCount)) / phones;
   const frames = Math.min(speech, SLOW_FRAMES_A_PHONE * phones) * knownShare;
   return (score - anySpeech) / (FRAME_COSTS.anySpeech * frames);
+}
+
+/** The posterior of the likeliest phone, averaged from the first speech to the last, with 0 in each halt. */
+function plainness({ posteriors }: Hearing, speech: readonly number[]): number {
+  const best = speech.map((frame) => Math.max(...posteriors.subarray(frame * CLASSES, frame * CLASSES + SILENCE)));
+  const steps = speech.map((frame, index) => Math.min(frame - (speech[index - 1] ?? frame - 1), LONGEST_HALT_FRAMES));
+  return sum(best.map(Math.exp)) / sum(steps);
+}
+
+function leastMatch(hearing: Hearing, speech: readonly number[], { thresholds }: Manifest): number {
+  const struggling = speech.length >= STRUGGLING.leastFrames && plainness(hearing, speech) < STRUGGLING.plainness;
+  return struggling ? STRUGGLING.match : thresholds.promptMatch;
 }
 
 /** The words of the prompt in what was heard, and how well they match it. */
@@ -86,7 +106,7 @@ export function alignHearing(
   if (!prompt.some(isKnown)) return artifact(NO_WORDS, 'no_known_words');
   const found = findWords(hearing, prompt, kernels);
   const read = found.words.filter((word) => word.kind === 'read');
-  if (read.length === 0 || found.match < manifest.thresholds.promptMatch) return artifact(NO_WORDS, 'off_prompt');
+  if (read.length === 0 || found.match < leastMatch(hearing, speech, manifest)) return artifact(NO_WORDS, 'off_prompt');
   return read.some(isJudged) ? artifact(found) : artifact(NO_WORDS, 'no_known_words');
 }
 

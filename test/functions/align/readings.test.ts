@@ -41,6 +41,13 @@ describe('what cannot be judged gets no score', () => {
   });
 });
 
+test('a halting reader who gets nearly every word wrong has a low score, and no refusal', async () => {
+  const text = 'My doctor sleeps on a wide boat near our cottage.';
+  const words = (await assess(goat, GOAT)).words.flatMap(({ start, end }) => [cut(goat, start, end), silence(0.8)]);
+  const { status, scores } = await assess(join(...words), text);
+  expect([status, scores?.overall < 50]).toEqual(['scored', true]);
+});
+
 describe('one fault does not spoil its neighbours', () => {
   test.each([
     ['a swapped word', BOAT.replace('boat', 'ship'), ['ship:mispronounced']],
