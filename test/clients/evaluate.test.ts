@@ -16,7 +16,7 @@ import {
 import { BOAT, phonemark, RIGHT, RITTLE, scratch, write } from '../support/cli.ts';
 
 const PHONES =
-  'AY0|TH IH0 NG K|DH AH0|L IH1 T L|B OW0 T|W IH0 L|S EY0 L|AH0 K R AH1 S|DH AH0|W AO1 T ER0|B IH0 F AO1 R|D AA0 R K'.split(
+  'AY0|TH IH0 NG K|DH AH0|L IH1 T AH0 L|B OW0 T|W IH0 L|S EY0 L|AH0 K R AA1 S|DH AH0|W AO1 T ER0|B IH0 F AO1 R|D AA0 R K'.split(
     '|',
   );
 const TEXT = BOAT.toUpperCase().slice(0, -1);
@@ -64,7 +64,7 @@ test('evaluate takes a corpus through the Worker, and writes a report that needs
     recordings: 4,
     notScored: 0,
     figures: {
-      phoneF1: { value: 1, interval: [1, 1], count: 160 },
+      phoneF1: { value: 1, interval: [1, 1], count: 164 },
       lexiconWordF1: { value: 1 },
       baselineWordF1: { value: expect.any(Number) },
       nativeWordsFlagged: { value: 0, count: 12 },
@@ -101,7 +101,7 @@ test('tables as Windows saves them read the same, and a spoiled one is named', a
 
 test('a refused recording counts against us', () => {
   const { phoneVerdict, wordVerdict } = ourPairs([{ speaker: 's', scores: scores(true) }], [undefined]);
-  expect([phoneVerdict.length, wordVerdict.length]).toEqual([40, 12]);
+  expect([phoneVerdict.length, wordVerdict.length]).toEqual([41, 12]);
   expect([...phoneVerdict, ...wordVerdict].filter(({ ours, truth }) => ours === truth)).toEqual([]);
 });
 

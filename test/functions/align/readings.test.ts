@@ -184,7 +184,7 @@ describe('right is never wrong', () => {
 });
 
 test('five minutes and 800 words are judged whole', async () => {
-  const pair = join(cut(boat, 0.2, 4.6), cut(goat, 0.2, goat.length / 16_000 - 0.2));
+  const pair = join(...[boat, goat].map((samples) => cut(samples, 0.25, samples.length / 16_000 - 0.25)));
   const assessment = await assess(join(...Array(39).fill(pair)), `${BOAT} ${GOAT} `.repeat(39));
   expect(assessment.audio.durationSeconds).toBeGreaterThan(270);
   expect(assessment.words).toHaveLength(819);

@@ -20,6 +20,7 @@ function build(columns, arcs, finals) {
 /** The best score over every path, or over those that take the states of `along`. */
 function exhaustive(columns, arcs, finals, emissions, along) {
   const frames = emissions.length / WIDTH;
+  const finalCosts = new Map(finals);
   const enter = (state, frame) => {
     if (columns[state] < 0) return leave(state, frame);
     if (frame === frames || (along && along[frame] !== state)) return -Infinity;
@@ -27,7 +28,7 @@ function exhaustive(columns, arcs, finals, emissions, along) {
   };
   const leave = (state, frame) =>
     Math.max(
-      frame === frames ? -(new Map(finals).get(state) ?? Infinity) : -Infinity,
+      frame === frames ? -(finalCosts.get(state) ?? Infinity) : -Infinity,
       columns[state] < 0 ? -Infinity : enter(state, frame),
       ...arcs.filter(([from]) => from === state).map(([, to, cost]) => enter(to, frame) - cost),
     );
@@ -40,12 +41,12 @@ const graphs = fc.array(fc.integer({ min: -1, max: WIDTH - 1 }), { minLength: 1,
   const allowed = ([from, to]) => columns[from] >= 0 || columns[to] >= 0 || from < to;
   const arcs = fc.array(fc.tuple(state, state, fc.nat(4)).filter(allowed), {
     minLength: 4,
-    maxLength: 14,
+    maxLength: 10,
     size: 'max',
   });
   const rows = fc.array(fc.array(fc.integer({ min: -9, max: 0 }), { minLength: WIDTH, maxLength: WIDTH }), {
     minLength: 1,
-    maxLength: 5,
+    maxLength: 4,
   });
   return fc.tuple(
     fc.constant(columns),

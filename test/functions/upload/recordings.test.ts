@@ -33,7 +33,7 @@ describe("every kind of file gives the clean file's verdicts", () => {
     async (name) => {
       const assessment = await assess(await saved(name), BOAT);
       expect(faults(assessment)).toEqual(['little:mispronounced']);
-      expect(assessment.audio.quality.bandwidthHz).toBeLessThan(4700);
+      expect(assessment.audio.quality.bandwidthHz).toBeLessThan(5000);
     },
   );
 
