@@ -4,7 +4,7 @@ import type { Quality, Span, UnscorableReason } from './assessment.ts';
 import type { Phone, Sound } from './phones.ts';
 
 /** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
-export const SCORING_VERSION = 1;
+export const SCORING_VERSION = 2;
 export const FRAME_SECONDS = 0.02;
 
 export interface PromptWord {

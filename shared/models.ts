@@ -6,7 +6,7 @@ const fileSchema = z.object({ name: z.string(), sha256: z.string(), bytes: z.num
 
 /** models/assets/manifest.json. */
 export const manifestSchema = z.object({
-  format: z.literal(1),
+  format: z.literal(2),
   /** A hash of the files and thresholds. */
   id: z.string(),
   files: z.object({ acoustic: fileSchema, classifier: fileSchema, lexicon: fileSchema, speller: fileSchema }),

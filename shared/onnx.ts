@@ -17,7 +17,6 @@ WebAssembly.instantiate = (async (source: WebAssembly.Module, imports?: WebAssem
     : instantiate(source, imports)) as typeof instantiate;
 
 const sessions = {
-  acoustic: new Loaded<InferenceSession>(),
   classifier: new Loaded<InferenceSession>(),
   speller: new Loaded<InferenceSession>(),
 };

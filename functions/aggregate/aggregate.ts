@@ -5,8 +5,8 @@ import type { AssessedWord, Judgement, Scores, UnscorableReason } from '../../sh
 import type { Thresholds } from '../../shared/models.ts';
 import { mean } from '../../shared/numbers.ts';
 import { measureDelivery } from './delivery.ts';
-import { joinSwaps } from './swaps.ts';
-import { insertedWord, judgedWord, omittedWord, percent, unjudgedWord } from './words.ts';
+import { joinSwaps, touchesOtherSpeech } from './swaps.ts';
+import { insertedWord, isSqueezed, judgedWord, omittedWord, percent, unjudgedWord } from './words.ts';
 
 /** The classifier rates what was read. Leaving words out costs completeness, and the overall score in proportion. */
 function passageScores(words: readonly AssessedWord[], ratings: Ratings): Scores {
@@ -37,14 +37,16 @@ export function aggregate(
   if (refusal) return unscorable(refusal);
 
   let row = 0;
-  const judged = aligned.map((word) => {
+  const judged = aligned.map((word, index) => {
     if (word.kind === 'inserted') return insertedWord(word);
     if (word.kind === 'omitted') return omittedWord(word);
     if (word.guessed) return unjudgedWord(word);
     const first = row;
     row += word.phones.length;
-    const own = Object.fromEntries(RATINGS.map((name) => [name, ratings[name].subarray(first, row)]));
-    return judgedWord(word, own as Ratings, thresholds);
+    const own = Object.fromEntries(RATINGS.map((name) => [name, ratings[name].subarray(first, row)])) as Ratings;
+    const skipped =
+      isSqueezed(word, own, thresholds) && !touchesOtherSpeech(word, aligned[index - 1], aligned[index + 1]);
+    return skipped ? omittedWord(word) : judgedWord(word, own, thresholds);
   });
   const words = joinSwaps(judged);
   if (!words.some((word) => word.verdict === 'correct' || word.verdict === 'mispronounced'))

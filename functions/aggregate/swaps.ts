@@ -1,4 +1,15 @@
+import type { AlignedWord, ReadWord } from '../../shared/artifacts.ts';
 import type { AssessedWord } from '../../shared/assessment.ts';
+
+/** Then something was said in the word's place. */
+export function touchesOtherSpeech(word: ReadWord, ...neighbours: (AlignedWord | undefined)[]): boolean {
+  return neighbours.some(
+    (other) =>
+      other?.kind === 'inserted' &&
+      !other.spoken &&
+      (other.endFrame === word.startFrame || other.startFrame === word.endFrame),
+  );
+}
 
 function wasSwapped(word: AssessedWord | undefined): word is AssessedWord {
   const wrong = word?.phones.filter((phone) => phone.verdict !== 'correct') ?? [];

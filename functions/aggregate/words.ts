@@ -24,7 +24,7 @@ const PHONE_CAP = 0.7;
 const WORD_CAP = 0.5;
 
 /** A word this short and this wrong was skipped, and the alignment squeezed it in between its neighbours. */
-const SQUEEZED = { framesAPhone: 2.5, errorProbability: 0.45 };
+const SQUEEZED = { framesAPhone: 3, errorProbability: 0.4 };
 
 const UNTIMED = { start: null, end: null };
 
@@ -146,15 +146,22 @@ function isUnsaid(phone: AlignedPhone): boolean {
   return phone.startFrame === phone.endFrame;
 }
 
-/** `ratings` are this word's own. */
-export function judgedWord(word: ReadWord, ratings: Ratings, thresholds: Thresholds): AssessedWord {
-  const said = ratings.errorProbability.filter((_, index) => !isUnsaid(word.phones[index]!));
-  const pace = (word.endFrame - word.startFrame) / said.length;
-  if (pace <= SQUEEZED.framesAPhone && mean(said) >= Math.max(SQUEEZED.errorProbability, thresholds.errorProbability))
-    return omittedWord(word);
+function saidErrors(word: ReadWord, ratings: Ratings): Float32Array {
+  return ratings.errorProbability.filter((_, index) => !isUnsaid(word.phones[index]!));
+}
 
+/** `ratings` are this word's own, here and below. */
+export function isSqueezed(word: ReadWord, ratings: Ratings, thresholds: Thresholds): boolean {
+  const said = saidErrors(word, ratings);
+  const pace = (word.endFrame - word.startFrame) / said.length;
+  return (
+    pace <= SQUEEZED.framesAPhone && mean(said) >= Math.max(SQUEEZED.errorProbability, thresholds.errorProbability)
+  );
+}
+
+export function judgedWord(word: ReadWord, ratings: Ratings, thresholds: Thresholds): AssessedWord {
   // A phone that a rule lets go unsaid is no worse than the worst of those that were said: it never fails a word.
-  const worstSaid = Math.max(...said);
+  const worstSaid = Math.max(...saidErrors(word, ratings));
   const phones = word.phones.map((phone, index) =>
     judgedPhone(phone, index, round(Math.min(ratings.errorProbability[index]!, worstSaid), 3), ratings, thresholds),
   );

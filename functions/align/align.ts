@@ -2,67 +2,28 @@
 
 import { type Alignment, isJudged, type PromptPart, type Submission } from '../../shared/artifacts.ts';
 import type { UnscorableReason } from '../../shared/assessment.ts';
-import type { RunModel } from '../../shared/inference.ts';
 import { type Manifest, modelName } from '../../shared/models.ts';
-import { sum } from '../../shared/numbers.ts';
-import { CLASSES, SILENCE } from '../../shared/phones.ts';
 import { decode } from './decode.ts';
-import { ANY_SPEECH, type Emissions, emissionsOf, FRAME_COSTS } from './emissions.ts';
+import { type Emissions, emissionsOf } from './emissions.ts';
 import { gatherEvidence } from './evidence.ts';
-import { type Hearing, hear, speechFrames } from './hearing.ts';
+import { type Encode, type Hearing, hear, speechFrames } from './hearing.ts';
 import type { Kernels } from './kernels.ts';
+import { asMumbled, fairMatch, isKnown, promptMatch } from './match.ts';
 import { resolveMiscues } from './miscues.ts';
-import { phoneCount } from './prompt-graph.ts';
 import { measureQuality } from './quality.ts';
 import { describeWords, type Words } from './words.ts';
 
 const LEAST_SPEECH_FRAMES = 6;
 /** Below this, noise rather than the speaker decides too many verdicts (docs/accuracy.md). */
 const LEAST_SNR_DB = 6;
-/** Speech beyond this many frames for each phone of the prompt is talk around the reading, and does not dilute it. */
-const SLOW_FRAMES_A_PHONE = 10;
-
-/**
- * The weakest readers match their prompt no better than another sentence does. But they halt and mumble, where
- * someone who reads another text speaks plainly. So speech that is less plain than this, and no mere blip, need only
- * match this well. Chosen on training and development speakers.
- */
-const STRUGGLING = { plainness: 0.47, leastFrames: 30, match: -0.25 };
-const LONGEST_HALT_FRAMES = 100;
 
 const NO_WORDS: Words = { words: [], comparisons: new Map() };
 
-function isKnown(part: PromptPart): boolean {
-  return !part.optional && part.readings.some((words) => words.some((word) => !word.guessed));
-}
-
-/** How much better the prompt explains the speech than any speech does: about 1 for a clean reading, 0 for none. */
-function promptMatch(
-  score: number,
-  { scores, width }: Emissions,
-  speech: number,
-  prompt: readonly PromptPart[],
-): number {
-  let anySpeech = 0;
-  for (let row = 0; row < scores.length; row += width)
-    anySpeech += Math.max(scores[row + ANY_SPEECH]!, scores[row + SILENCE]!);
-  const phones = sum(prompt.map(phoneCount));
-  // A guessed word may fit no better than any speech, which must not count against the reader.
-  const knownShare = sum(prompt.filter(isKnown).map(phoneCount)) / phones;
-  const frames = Math.min(speech, SLOW_FRAMES_A_PHONE * phones) * knownShare;
-  return (score - anySpeech) / (FRAME_COSTS.anySpeech * frames);
-}
-
-/** The posterior of the likeliest phone, averaged from the first speech to the last, with 0 in each halt. */
-function plainness({ posteriors }: Hearing, speech: readonly number[]): number {
-  const best = speech.map((frame) => Math.max(...posteriors.subarray(frame * CLASSES, frame * CLASSES + SILENCE)));
-  const steps = speech.map((frame, index) => Math.min(frame - (speech[index - 1] ?? frame - 1), LONGEST_HALT_FRAMES));
-  return sum(best.map(Math.exp)) / sum(steps);
-}
-
-function leastMatch(hearing: Hearing, speech: readonly number[], { thresholds }: Manifest): number {
-  const struggling = speech.length >= STRUGGLING.leastFrames && plainness(hearing, speech) < STRUGGLING.plainness;
-  return struggling ? STRUGGLING.match : thresholds.promptMatch;
+function emissionsFor(posteriors: Float32Array, prompt: readonly PromptPart[]): Emissions {
+  return emissionsOf(
+    posteriors,
+    prompt.some((part) => part.readings.flat().some((word) => word.guessed)),
+  );
 }
 
 /** The words of the prompt in what was heard, and how well they match it. */
@@ -71,19 +32,40 @@ export function findWords(
   prompt: readonly PromptPart[],
   kernels: Kernels,
 ): Words & { match: number } {
-  const emissions = emissionsOf(
-    hearing.posteriors,
-    prompt.some((part) => part.readings.flat().some((word) => word.guessed)),
-  );
+  const emissions = emissionsFor(hearing.posteriors, prompt);
   const decoding = decode(kernels, emissions, { startFrame: 0, endFrame: hearing.frames }, prompt);
-  if (!decoding) return { ...NO_WORDS, match: 0 };
+  if (!decoding) return { ...NO_WORDS, match: -1 };
   const steps = resolveMiscues(
     decoding.visits,
     prompt,
     (frames, first, end) => decode(kernels, emissions, frames, prompt, { first, end })?.visits,
   );
-  const match = promptMatch(decoding.score, emissions, speechFrames(hearing).length, prompt);
-  return { ...describeWords(steps, prompt, hearing), match };
+  const [found, speech] = [describeWords(steps, prompt, hearing), speechFrames(hearing)];
+  const match = promptMatch(decoding.score, emissions, speech.length, prompt);
+  return {
+    ...found,
+    match: found.words.some((word) => word.kind === 'read') ? fairMatch(match, found.words, hearing, speech) : -1,
+  };
+}
+
+/** Mumbled words go unheard, though they were not skipped. So each is placed where it fits best, and judged on what is there. */
+function placeWords(
+  hearing: Hearing,
+  speech: readonly number[],
+  prompt: readonly PromptPart[],
+  kernels: Kernels,
+): Words | undefined {
+  const posteriors = asMumbled(hearing, speech, prompt);
+  const whole = { startFrame: 0, endFrame: hearing.frames };
+  const decoding =
+    posteriors && decode(kernels, emissionsFor(posteriors, prompt), whole, prompt, { first: 0, end: prompt.length });
+  return decoding
+    ? describeWords(
+        decoding.visits.map((visit) => ({ kind: 'read', visit })),
+        prompt,
+        hearing,
+      )
+    : undefined;
 }
 
 export function alignHearing(
@@ -104,17 +86,19 @@ export function alignHearing(
   if (speech.length < LEAST_SPEECH_FRAMES) return artifact(NO_WORDS, 'no_speech');
   if (quality.snrDb < LEAST_SNR_DB) return artifact(NO_WORDS, 'too_noisy');
   if (!prompt.some(isKnown)) return artifact(NO_WORDS, 'no_known_words');
-  const found = findWords(hearing, prompt, kernels);
-  const read = found.words.filter((word) => word.kind === 'read');
-  if (read.length === 0 || found.match < leastMatch(hearing, speech, manifest)) return artifact(NO_WORDS, 'off_prompt');
-  return read.some(isJudged) ? artifact(found) : artifact(NO_WORDS, 'no_known_words');
+  const matched = findWords(hearing, prompt, kernels);
+  const isPrompt = matched.match >= manifest.thresholds.promptMatch;
+  const isWhole = isPrompt && !matched.words.some((word) => word.kind === 'omitted');
+  const found = isWhole ? matched : (placeWords(hearing, speech, prompt, kernels) ?? (isPrompt && matched));
+  if (!found) return artifact(NO_WORDS, 'off_prompt');
+  return found.words.some(isJudged) ? artifact(found) : artifact(NO_WORDS, 'no_known_words');
 }
 
 export async function align(
   submission: Submission,
   kernels: Kernels,
-  acoustic: RunModel,
+  encode: Encode,
   manifest: Manifest,
 ): Promise<Alignment> {
-  return alignHearing(submission, await hear(submission.samples, kernels, acoustic), kernels, manifest);
+  return alignHearing(submission, await hear(submission.samples, kernels, encode), kernels, manifest);
 }

@@ -17,7 +17,8 @@ import {
 import { mean, quantile, sum } from '../../shared/numbers.ts';
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
 import { type Syllable, syllabify } from '../../shared/prompt/syllables.ts';
-import { EMBEDDING, type Hearing } from './hearing.ts';
+import { EMBEDDING } from './encoder.ts';
+import type { Hearing } from './hearing.ts';
 import { Prosody } from './prosody.ts';
 import type { Words } from './words.ts';
 

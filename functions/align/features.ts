@@ -31,8 +31,8 @@ function evenEnd(startFrame: number, endFrame: number): number {
   return endFrame + ((endFrame - startFrame) % 2);
 }
 
-/** The variance of the loudest 0.2 s, as a share of full scale. Neither a click nor a long silence moves it. */
-export function speechLevel(kernels: Kernels, samples: Int16Array): number {
+/** The variance of each 10 ms step, as a share of full scale. */
+export function stepLevels(kernels: Kernels, samples: Int16Array): Float32Array {
   const frames = frameCount(samples);
   const levels = new Float32Array(2 * frames);
   for (let start = 0; start < frames; start += BLOCK_FRAMES) {
@@ -41,7 +41,12 @@ export function speechLevel(kernels: Kernels, samples: Int16Array): number {
     const block = kernels.frameLevels(stretch(samples, start, even, MEL_MARGIN), 2 * (even - start));
     levels.set(block.subarray(0, 2 * (end - start)), 2 * start);
   }
-  return Math.max(levels.sort()[Math.max(levels.length - LOUD_STEPS, 0)] ?? 0, QUIETEST_LEVEL);
+  return levels;
+}
+
+/** That of the loudest 0.2 s. Neither a click nor a long silence moves it. */
+export function speechLevel(levels: Float32Array): number {
+  return Math.max(levels.toSorted()[Math.max(levels.length - LOUD_STEPS, 0)] ?? 0, QUIETEST_LEVEL);
 }
 
 /** [BANDS][2 * frames]. */

@@ -1,14 +1,25 @@
 // Everything that is measured for each 20 ms frame, before the prompt comes into it.
 
-import { type RunModel, windows } from '../../shared/inference.ts';
+import { type Window, windows } from '../../shared/inference.ts';
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
-import { BANDS, bandCentreHertz, frameCount, logMel, melPower, pitchTrack, speechLevel } from './features.ts';
+import { EMBEDDING, type Encoding, WINDOW_FRAMES } from './encoder.ts';
+import {
+  BANDS,
+  bandCentreHertz,
+  frameCount,
+  logMel,
+  melPower,
+  pitchTrack,
+  speechLevel,
+  stepLevels,
+} from './features.ts';
 import type { Kernels } from './kernels.ts';
+import { soundingFrames } from './silence.ts';
 
-export const EMBEDDING = 96;
-/** 6.4 s at most, so that the model's memory does not grow with the recording, with 0.6 s of context at each cut. */
-const WINDOW_FRAMES = 320;
+/** The acoustic model reads 0.6 s on each side of a cut. */
 const CONTEXT_FRAMES = 30;
+/** The log posteriors of a frame that was too quiet to need the model. */
+const SILENT = new Float32Array(CLASSES).fill(-10).fill(0, SILENCE);
 
 /** Each band's share of the power from 300 to 4,000 Hz, where speech is: rumble and hiss do not count as noise. */
 const SPEECH_BAND_WEIGHTS = Array.from({ length: BANDS }, (_, band) => {
@@ -16,14 +27,11 @@ const SPEECH_BAND_WEIGHTS = Array.from({ length: BANDS }, (_, band) => {
   return hertz > 300 && hertz < 4000 ? hertz - bandCentreHertz(band - 1) : 0;
 });
 
-export interface Hearing {
+/** One run of the acoustic model. */
+export type Encode = (features: Float32Array) => Encoding | Promise<Encoding>;
+
+export interface Hearing extends Encoding {
   frames: number;
-  /** [frames][CLASSES], natural logs. */
-  posteriors: Float32Array;
-  /** The log odds that the frame lies in a stressed vowel. */
-  stress: Float32Array;
-  /** [frames][EMBEDDING]. */
-  embeddings: Float32Array;
   pitchHertz: Float32Array;
   /** In the speech band, on a scale of the recording's own. */
   power: Float32Array;
@@ -32,8 +40,32 @@ export interface Hearing {
   speechLevel: number;
 }
 
-export async function hear(samples: Int16Array, kernels: Kernels, acoustic: RunModel): Promise<Hearing> {
+function measurePower(hearing: Hearing, features: Float32Array, { start, end, keepStart, keepEnd }: Window): void {
+  for (let band = 0; band < BANDS; band++) {
+    for (let frame = keepStart; frame < keepEnd; frame++) {
+      const power = melPower(features[2 * (band * (end - start) + frame - start)]!);
+      hearing.spectrum[band]! += power;
+      hearing.power[frame]! += power * SPEECH_BAND_WEIGHTS[band]!;
+    }
+  }
+}
+
+/** The features of some of a window's frames, side by side. */
+function select(features: Float32Array, { start, end }: Window, frames: readonly number[]): Float32Array {
+  const selected = new Float32Array(BANDS * 2 * frames.length);
+  for (let band = 0, to = 0; band < BANDS; band++) {
+    for (const frame of frames) {
+      const from = 2 * (band * (end - start) + frame - start);
+      selected[to++] = features[from]!;
+      selected[to++] = features[from + 1]!;
+    }
+  }
+  return selected;
+}
+
+export async function hear(samples: Int16Array, kernels: Kernels, encode: Encode): Promise<Hearing> {
   const frames = frameCount(samples);
+  const levels = stepLevels(kernels, samples);
   const hearing: Hearing = {
     frames,
     posteriors: new Float32Array(frames * CLASSES),
@@ -42,30 +74,24 @@ export async function hear(samples: Int16Array, kernels: Kernels, acoustic: RunM
     pitchHertz: new Float32Array(frames),
     power: new Float32Array(frames),
     spectrum: new Float32Array(BANDS),
-    speechLevel: speechLevel(kernels, samples),
+    speechLevel: speechLevel(levels),
   };
-  for (const { start, end, keepStart, keepEnd } of windows(frames, WINDOW_FRAMES, CONTEXT_FRAMES)) {
-    const steps = 2 * (end - start);
+  const sounding = soundingFrames(levels, hearing.speechLevel);
+  for (let frame = 0; frame < frames; frame++) hearing.posteriors.set(SILENT, frame * CLASSES);
+  for (const window of windows(frames, WINDOW_FRAMES, CONTEXT_FRAMES)) {
+    const { start, end, keepStart, keepEnd } = window;
     const features = logMel(kernels, samples, start, end, hearing.speechLevel);
-    for (let band = 0; band < BANDS; band++) {
-      for (let frame = keepStart; frame < keepEnd; frame++) {
-        const power = melPower(features[band * steps + 2 * (frame - start)]!);
-        hearing.spectrum[band]! += power;
-        hearing.power[frame]! += power * SPEECH_BAND_WEIGHTS[band]!;
-      }
-    }
+    measurePower(hearing, features, window);
     hearing.pitchHertz.set(pitchTrack(kernels, samples, keepStart, keepEnd, hearing.speechLevel), keepStart);
-    const outputs = await acoustic({ features: { data: features, dims: [1, BANDS, steps] } });
-    for (const [name, width] of [
-      ['posteriors', CLASSES],
-      ['stress', 1],
-      ['embeddings', EMBEDDING],
-    ] as const) {
-      hearing[name].set(
-        outputs[name]!.subarray((keepStart - start) * width, (keepEnd - start) * width),
-        keepStart * width,
-      );
-    }
+    const heard = Array.from({ length: end - start }, (_, i) => start + i).filter((frame) => sounding[frame]);
+    if (heard.length === 0) continue;
+    const { posteriors, stress, embeddings } = await encode(select(features, window, heard));
+    heard.forEach((frame, row) => {
+      if (frame < keepStart || frame >= keepEnd) return;
+      hearing.posteriors.set(posteriors.subarray(row * CLASSES, (row + 1) * CLASSES), frame * CLASSES);
+      hearing.stress[frame] = stress[row]!;
+      hearing.embeddings.set(embeddings.subarray(row * EMBEDDING, (row + 1) * EMBEDDING), frame * EMBEDDING);
+    });
   }
   return hearing;
 }

@@ -1,22 +1,27 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import type { Alignment, Submission } from '../../shared/artifacts.ts';
-import type { RunModel } from '../../shared/inference.ts';
-import { loadManifest } from '../../shared/models.ts';
-import { onnxModel } from '../../shared/onnx.ts';
+import { Loaded } from '../../shared/loaded.ts';
+import { loadManifest, readModelFile } from '../../shared/models.ts';
 import { sleep } from '../../shared/sleep.ts';
 import { align } from './align.ts';
-import module from './kernels/kernels.wasm';
+import encoderModule from './encoder/encoder.wasm';
+import { Encoder } from './encoder.ts';
+import type { Encode } from './hearing.ts';
+import kernelsModule from './kernels/kernels.wasm';
 import { Kernels } from './kernels.ts';
+
+const loaded = new Loaded<Encoder>();
 
 export class Align extends WorkerEntrypoint<Cloudflare.Env> {
   async run(submission: Submission): Promise<Alignment> {
-    const acoustic = onnxModel(this.env.ASSETS, 'acoustic');
+    const { ASSETS } = this.env;
+    const encoder = await loaded.get(async () => new Encoder(encoderModule, await readModelFile(ASSETS, 'acoustic')));
     let windows = 0;
     // Other requests get the thread between windows, so that a sentence does not wait behind a passage.
-    const inTurn: RunModel = async (inputs) => {
+    const inTurn: Encode = async (features) => {
       if (windows++) await sleep(0);
-      return acoustic(inputs);
+      return encoder.encode(features);
     };
-    return align(submission, new Kernels(module), inTurn, await loadManifest(this.env.ASSETS));
+    return align(submission, new Kernels(kernelsModule), inTurn, await loadManifest(ASSETS));
   }
 }

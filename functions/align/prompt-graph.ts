@@ -19,7 +19,7 @@ export const ARC_COSTS = {
   pause: 1,
   hesitation: 5,
   allowance: 1.5,
-  otherSpeech: 11,
+  otherSpeech: 10.5,
   skip: 12,
   skippedPhone: 2,
   stop: 26,

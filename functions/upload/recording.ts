@@ -29,15 +29,49 @@ function startOfRecording(file: Chunks): number {
   return /^(RIFF.{4}WAVE.*?data.{4})RIFF.{4}WAVE/s.exec(String.fromCharCode(...head))?.[1]?.length ?? 0;
 }
 
-function* blocks(decoder: Decoder): Generator<Float32Array> {
+/** Silences what is no number, and returns the peak of the rest. */
+function clean(block: Float32Array): number {
+  let peak = 0;
+  for (let i = 0; i < block.length; i++) {
+    const size = Math.abs(block[i]!);
+    if (!(size < LOUDEST)) block[i] = 0;
+    else if (size > peak) peak = size;
+  }
+  return peak;
+}
+
+function* blocks(decoder: Decoder): Generator<[block: Float32Array, peak: number]> {
   let samples = 0;
   for (let block = decoder.next(); block; block = decoder.next()) {
     samples += block.length / decoder.channels;
     if (samples > MAX_SAMPLES) {
       throw new Problem('audio_too_long', `The recording is longer than ${MAX_AUDIO_SECONDS / 60} minutes.`);
     }
-    for (let i = 0; i < block.length; i++) if (!(Math.abs(block[i]!) < LOUDEST)) block[i] = 0;
-    yield block;
+    yield [block, clean(block)];
+  }
+}
+
+/** Adds each channel's values to its total, and their products with each other channel's. */
+function addMoments(block: Float32Array, channels: number, totals: Float64Array, products: Float64Array): void {
+  for (let a = 0; a < channels; a++) {
+    for (let b = 0; b < channels; b++) {
+      let total = 0;
+      let product = 0;
+      for (let i = 0; i < block.length; i += channels) {
+        total += block[i + a]!;
+        product += block[i + a]! * block[i + b]!;
+      }
+      products[a * 8 + b]! += product;
+      if (a === b) totals[a]! += total;
+    }
+  }
+}
+
+function mix(block: Float32Array, weights: readonly number[], into: Int16Array): void {
+  for (let i = 0, at = 0; i < block.length; at++) {
+    let mixed = 0.5;
+    for (let channel = 0; channel < weights.length; channel++) mixed += weights[channel]! * block[i++]!;
+    into[at] = mixed > 32_767 ? 32_767 : mixed < -32_768 ? -32_768 : Math.floor(mixed);
   }
 }
 
@@ -45,22 +79,18 @@ function* blocks(decoder: Decoder): Generator<Float32Array> {
  * A first pass, for the length and for each channel's weight in the mix: its covariance with the loudest channel.
  * So a silent channel adds no noise, and one in opposite phase is turned over instead of cancelling the voice.
  */
-function survey(decoder: Decoder): { length: number; weights: number[]; kept: Float32Array[] | null } {
+function survey(decoder: Decoder): { length: number; weights: number[]; kept: [Float32Array][] | null } {
   const totals = new Float64Array(8);
   const products = new Float64Array(64);
   let [length, peak] = [0, 0];
-  let kept: Float32Array[] | null = [];
-  for (const block of blocks(decoder)) {
+  let kept: [Float32Array][] | null = [];
+  for (const [block, blockPeak] of blocks(decoder)) {
     const { channels } = decoder;
     if (length * channels > KEPT_VALUES) kept = null;
-    kept?.push(block.slice());
-    for (let i = 0; i < block.length; i += channels, length++) {
-      for (let a = 0; a < channels; a++) {
-        totals[a]! += block[i + a]!;
-        peak = Math.max(peak, Math.abs(block[i + a]!));
-        for (let b = 0; b < channels; b++) products[a * 8 + b]! += block[i + a]! * block[i + b]!;
-      }
-    }
+    kept?.push([block.slice()]);
+    addMoments(block, channels, totals, products);
+    peak = Math.max(peak, blockPeak);
+    length += block.length / channels;
   }
   const covariance = (a: number, b: number): number => products[a * 8 + b]! - (totals[a]! * totals[b]!) / length;
   const channels = Array.from({ length: decoder.channels }, (_, channel) => channel);
@@ -81,12 +111,9 @@ export async function decodeRecording(module: WebAssembly.Module, file: Chunks, 
 
   const samples = new Int16Array(length);
   let at = 0;
-  for (const block of kept ?? blocks(new Decoder(module, file, offset))) {
-    for (let i = 0; i < block.length; i += weights.length) {
-      let mixed = 0;
-      for (let channel = 0; channel < weights.length; channel++) mixed += weights[channel]! * block[i + channel]!;
-      samples[at++] = Math.max(-32_768, Math.min(32_767, Math.round(mixed)));
-    }
+  for (const [block] of kept ?? blocks(new Decoder(module, file, offset))) {
+    mix(block, weights, samples.subarray(at));
+    at += block.length / weights.length;
   }
   return { samples, format: decoder.format };
 }

@@ -13,9 +13,9 @@ def write_assets(folder: Path, files: dict[str, Path], thresholds: dict[str, flo
         data = path.read_bytes()
         digest = hashlib.sha256(data).hexdigest()
         listed[role] = {"name": f"{role}.{digest[:12]}{path.suffix}", "sha256": digest, "bytes": len(data)}
-        for old in folder.glob(f"{role}.*{path.suffix}"):
+        for old in folder.glob(f"{role}.*"):
             old.unlink()
         (folder / listed[role]["name"]).write_bytes(data)
     contents = {"files": listed, "thresholds": thresholds}
     identity = hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
-    (folder / "manifest.json").write_text(json.dumps({"format": 1, "id": identity, **contents}, indent=2) + "\n")
+    (folder / "manifest.json").write_text(json.dumps({"format": 2, "id": identity, **contents}, indent=2) + "\n")

@@ -7,12 +7,11 @@ from typing import Any
 
 import msgpack
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from corpora import Samples
 from edits import Prompt
-from kernels import BANDS, to_pcm
+from kernels import to_pcm
 from phones import PHONES, ROOT, VOWELS
 
 NODE = ROOT / "node_modules/.bin/node"
@@ -25,12 +24,6 @@ class Alignment:
     words: list[dict[str, Any]]  # one for each word of the prompt, as `AlignedWord` in shared/artifacts.ts
     match: float
     evidence: list[NDArray[Any]]  # in the order of EVIDENCE
-
-
-def open_model(path: Path) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(path, options)
 
 
 def _pack_array(values: NDArray[Any]) -> Any:
@@ -51,9 +44,8 @@ def request(prompt: Prompt) -> dict[str, Any]:
 
 class Bridge:
     def __init__(self, acoustic: Path) -> None:
-        self._acoustic = open_model(acoustic)
         script = Path(__file__).with_suffix(".ts")
-        self._node = subprocess.Popen([NODE, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._node = subprocess.Popen([NODE, script, acoustic], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         assert self._node.stdin and self._node.stdout
@@ -65,10 +57,6 @@ class Bridge:
 
     def align(self, samples: Samples, prompts: list[Prompt]) -> list[Alignment]:
         reply = self._exchange({"samples": to_pcm(samples), "prompts": [request(p) for p in prompts]})
-        while "features" in reply:
-            outputs = self._acoustic.run(None, {"features": reply["features"].reshape(1, BANDS, -1)})
-            names = [output.name for output in self._acoustic.get_outputs()]
-            reply = self._exchange(dict(zip(names, outputs, strict=True)))
         alignments = []
         for found in reply["alignments"]:
             phones, *rows = (found["evidence"][name] for name in EVIDENCE)

@@ -1,9 +1,10 @@
 // Serves the product's own prompt and align code to Python (bridge.py), so that the classifier and the thresholds are
 // fitted on the evidence that the Worker will compute. Messages are packed, each behind its length, on stdin and stdout.
-// The acoustic model's windows go back to Python, whose native runtime runs the same graph several times as fast.
+// Usage: node bridge.ts ACOUSTIC.bin
 
 import { readFileSync, readSync, writeSync } from 'node:fs';
 import { findWords } from '../../functions/align/align.ts';
+import { Encoder } from '../../functions/align/encoder.ts';
 import { gatherEvidence } from '../../functions/align/evidence.ts';
 import { hear } from '../../functions/align/hearing.ts';
 import { Kernels } from '../../functions/align/kernels.ts';
@@ -39,19 +40,16 @@ function send(message: object): void {
   for (let done = 0; done < bytes.length; ) done += writeSync(1, bytes, done);
 }
 
-const acoustic: RunModel = async ({ features }) => {
-  send({ features: features!.data });
-  return receive();
-};
 const speller: RunModel = () => Promise.reject(new Error('Every word of a training prompt comes with its phones.'));
 const lexicon = new Lexicon(buildLexicon());
-const kernels = new Kernels(
-  new WebAssembly.Module(readFileSync(new URL('../../functions/align/kernels/kernels.wasm', import.meta.url))),
-);
+const compile = (name: string): WebAssembly.Module =>
+  new WebAssembly.Module(readFileSync(new URL(`../../functions/align/${name}/${name}.wasm`, import.meta.url)));
+const kernels = new Kernels(compile('kernels'));
+const encoder = new Encoder(compile('encoder'), readFileSync(process.argv[2]!));
 
 for (;;) {
   const { samples, prompts } = receive<Request>();
-  const hearing = await hear(samples, kernels, acoustic);
+  const hearing = await hear(samples, kernels, (features) => encoder.encode(features));
   const alignments = [];
   for (const { text, pronunciations } of prompts) {
     const found = findWords(hearing, await readPrompt(text, pronunciations, { lexicon, speller }), kernels);

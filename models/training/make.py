@@ -17,12 +17,14 @@ from bridge import NODE
 from calibrate import calibrate
 from corpora import read_learners, split_speakers
 from dictionary import read_dictionary
-from export import export_acoustic, export_classifier, export_speller
+from export import export_classifier, export_speller
+from export_acoustic import export_acoustic
 from fit_acoustic import fit_acoustic
 from fit_classifier import fit_classifier, inputs_of
 from fit_speller import fit_speller
 from parity import write_parity
 from phones import ROOT
+from reference import write_reference
 
 ACOUSTIC_EPOCHS = 14
 EVIDENCE_PASSES = 4
@@ -39,8 +41,8 @@ def _kept(path: Path, make: Callable[[], T]) -> T:
 
 def make(speechocean: Path, librispeech: Path, work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
-    files = {name: work / f"{name}.onnx" for name in ("acoustic", "classifier", "speller")}
-    files["lexicon"] = work / "lexicon.bin"
+    files = {name: work / f"{name}.onnx" for name in ("classifier", "speller")}
+    files |= {name: work / f"{name}.bin" for name in ("acoustic", "lexicon")}
     files["lexicon"].write_bytes(subprocess.check_output([NODE, Path(__file__).with_name("lexicon.ts")]))
     dictionary = read_dictionary()
     speller = fit_speller(dictionary, work / "speller.pt")
@@ -69,6 +71,7 @@ def make(speechocean: Path, librispeech: Path, work: Path) -> None:
     export_classifier(classifier, inputs_of(unseen[0]), files["classifier"])
 
     write_assets(ROOT / "models/assets", files, thresholds)
+    write_reference(acoustic.read_bytes())
     write_parity(encoder, classifier, acoustic, dictionary)
 
 

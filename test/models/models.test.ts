@@ -1,8 +1,11 @@
 import { env } from 'cloudflare:workers';
 import { crc32 } from 'node:zlib';
+import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { expect, test } from 'vitest';
 import { alignHearing } from '../../functions/align/align.ts';
-import { frameCount, logMel } from '../../functions/align/features.ts';
+import encoderModule from '../../functions/align/encoder/encoder.wasm';
+import { Encoder, WINDOW_FRAMES } from '../../functions/align/encoder.ts';
+import { frameCount, logMel, speechLevel, stepLevels } from '../../functions/align/features.ts';
 import { hear } from '../../functions/align/hearing.ts';
 import module from '../../functions/align/kernels/kernels.wasm';
 import { Kernels } from '../../functions/align/kernels.ts';
@@ -10,13 +13,16 @@ import { classify } from '../../functions/classify/classify.ts';
 import { promptModels } from '../../functions/upload/prompts.ts';
 import { RATINGS } from '../../shared/artifacts.ts';
 import { loadManifest, readModelFile } from '../../shared/models.ts';
-import { mean, sum } from '../../shared/numbers.ts';
+import { mean, quantile, sum } from '../../shared/numbers.ts';
 import { onnxModel } from '../../shared/onnx.ts';
 import { guessPronunciation } from '../../shared/prompt/letter-to-sound.ts';
 import { readPrompt } from '../../shared/prompt/prompt.ts';
-import { json, samplesOf } from '../support/worker.ts';
+import { join } from '../support/sound.ts';
+import { file, json, samplesOf } from '../support/worker.ts';
 
 const manifest = await loadManifest(env.ASSETS);
+const acoustic = await readModelFile(env.ASSETS, 'acoustic');
+const encoder = new Encoder(encoderModule, acoustic);
 
 test('the files are those of the manifest, and come to 12 MB at most', async () => {
   const files = await Promise.all(Object.keys(manifest.files).map((name) => readModelFile(env.ASSETS, name)));
@@ -32,12 +38,12 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
     return theirs.map((value, i) => Math.abs(ours[i * stride] - value));
   };
 
-  const hearing = await hear(samples, kernels, onnxModel(env.ASSETS, 'acoustic'));
-  expect(
-    Math.max(...gaps(logMel(kernels, samples, 0, frameCount(samples), hearing.speechLevel), python.features)),
-  ).toBeLessThan(1e-4);
-  expect(mean(gaps(hearing.posteriors, python.posteriors))).toBeLessThan(0.06);
-  expect(mean(gaps(hearing.embeddings, python.embeddings))).toBeLessThan(0.03);
+  const hearing = await hear(samples, kernels, (features) => encoder.encode(features));
+  const features = logMel(kernels, samples, 0, frameCount(samples), hearing.speechLevel);
+  const { posteriors, embeddings } = encoder.encode(features);
+  expect(Math.max(...gaps(features, python.features))).toBeLessThan(1e-4);
+  expect(mean(gaps(posteriors, python.posteriors))).toBeLessThan(0.06);
+  expect(mean(gaps(embeddings, python.embeddings))).toBeLessThan(0.03);
 
   const prompt = await readPrompt(python.text, python.pronunciations, await promptModels(env.ASSETS));
   const { ratings } = await classify(
@@ -46,6 +52,30 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
   );
   for (const name of RATINGS)
     expect(Math.max(...gaps(ratings[name], python.ratings[name], 1)), name).toBeLessThan(0.05);
+});
+
+test('our kernels give what the ONNX reference gives in float, at any length and after any other', async () => {
+  const reference = await InferenceSession.create(await file('test/fixtures/acoustic-reference.onnx'));
+  const views = Object.entries({ int8: Int8Array, float16: Uint16Array, float32: Float32Array });
+  const weights = Object.fromEntries(views.map(([type, View]) => [type, new Tensor(type, new View(acoustic.buffer))]));
+  const samples = join(await samplesOf('docs/samples/right.wav'), await samplesOf('test/fixtures/goat.flac'));
+  const kernels = new Kernels(module);
+  const featuresOf = (frames) => logMel(kernels, samples, 20, 20 + frames, speechLevel(stepLevels(kernels, samples)));
+  const first = encoder.encode(featuresOf(33));
+  const gaps = { posteriors: [], stress: [], embeddings: [] };
+  for (const frames of [WINDOW_FRAMES, 1, 7, 33, 130]) {
+    const theirs = await reference.run({ features: new Tensor(featuresOf(frames)), ...weights });
+    for (const [name, ours] of Object.entries(encoder.encode(featuresOf(frames)))) {
+      expect(ours.length).toBe(theirs[name].size);
+      const own = ours.map((value, i) => Math.abs(value - theirs[name].data[i]));
+      expect(quantile(own, 1), `${name} of ${frames}`).toBeLessThan(0.6);
+      gaps[name] = gaps[name].concat([...own]);
+    }
+  }
+  expect(mean(gaps.posteriors)).toBeLessThan(0.06);
+  expect(mean(gaps.stress)).toBeLessThan(0.06);
+  expect(mean(gaps.embeddings)).toBeLessThan(0.03);
+  expect(encoder.encode(featuresOf(33))).toEqual(first);
 });
 
 function editDistance(a, b) {

@@ -191,3 +191,24 @@ test('five minutes and 800 words are judged whole', async () => {
   expect(assessment.scores.completeness).toBe(100);
   expect(faults(assessment).length).toBeLessThan(8);
 });
+
+test('a soft voice beside a loud one is heard, and not skipped as silence', async () => {
+  const soft = join(
+    silence(1),
+    goat.map((sample) => sample / 40),
+    silence(1),
+  );
+  expect((await assess(join(boat, soft), `${BOAT} ${GOAT}`)).scores.completeness).toBe(100);
+});
+
+test('a tune with rests is not taken for a mumbled sentence', async () => {
+  const note = (hertz) =>
+    silence(0.4).map((_, i) =>
+      [1, 2, 3].reduce((sum, k) => sum + (6000 / k) * Math.sin((2 * Math.PI * k * hertz * i) / 16_000), 0),
+    );
+  const tune = [131, 147, 165, 196, 220, 196, 165, 147, 131, 165, 196, 262].flatMap((hertz) => [
+    note(hertz),
+    noise(0.2, 30),
+  ]);
+  expect((await assess(join(...tune), BOAT)).status).toBe('unscorable');
+});

@@ -6,6 +6,7 @@ import {
   logMel,
   pitchTrack,
   speechLevel,
+  stepLevels,
 } from '../../../functions/align/features.ts';
 import module from '../../../functions/align/kernels/kernels.wasm';
 import { Kernels } from '../../../functions/align/kernels.ts';
@@ -19,7 +20,7 @@ const tone = (hertz) => silence(0.5).map((_, i) => 8192 * Math.sin((2 * Math.PI 
 
 test.each([5, 30, 75])('a tone at the centre of band %i is loudest there', (band) => {
   const samples = tone(bandCentreHertz(band));
-  const level = speechLevel(kernels, samples);
+  const level = speechLevel(stepLevels(kernels, samples));
   expect(level).toBeCloseTo(0.25 ** 2 / 2, 2);
   const features = logMel(kernels, samples, 10, 11, level);
   expect(argmax(Array.from({ length: BANDS }, (_, row) => features[2 * row]))).toBe(band);
@@ -38,7 +39,7 @@ test.each([80, 220, 500])('the pitch of a tone of %i Hz', (hertz) => {
 
 test("the pitch track is Praat's", async () => {
   const praat = await json('test/fixtures/praat-pitch.json');
-  const ours = pitchTrack(kernels, speech, 0, frameCount(speech), speechLevel(kernels, speech));
+  const ours = pitchTrack(kernels, speech, 0, frameCount(speech), speechLevel(stepLevels(kernels, speech)));
   const voiced = praat.flatMap((hertz, frame) =>
     hertz && ours[frame] ? [Math.abs(12 * Math.log2(ours[frame] / hertz))] : [],
   );
