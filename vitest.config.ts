@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { cloudflareTest } from '@cloudflare/vitest-plugin';
+import { cloudflareTest, readD1Migrations } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
 
 process.env.WRANGLER_SEND_METRICS = 'false';
@@ -9,7 +9,12 @@ const worker = cloudflareTest({
   wrangler: { configPath: './wrangler.toml' },
   remoteBindings: false,
   miniflare: {
-    bindings: { PHONEMARK_API_KEY: 'test-key' },
+    bindings: {
+      PHONEMARK_API_KEY: 'test-key',
+      PHONEMARK_ADMIN_KEY: 'admin-key',
+      PHONEMARK_TOKEN_SECRET: 'token-secret',
+      MIGRATIONS: await readD1Migrations('functions/accounts/migrations'),
+    },
     // workerd has no file system: tests read the repository's files through this.
     serviceBindings: {
       FILES: async ({ url }) => new Response(await readFile(new URL(`.${new URL(url).pathname}`, import.meta.url))),
@@ -21,12 +26,17 @@ const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/
 
 export default defineConfig({
   test: {
+    silent: 'passed-only',
     projects: [
       {
         plugins: [worker],
-        test: { ...common, name: 'workerd', include: ['test/{functions,models,shared}/**/*.test.ts'] },
+        test: {
+          ...common,
+          name: 'workerd',
+          include: ['test/{functions,models,shared}/**/*.test.ts'],
+        },
       },
-      { test: { ...common, name: 'node', include: ['test/clients/**/*.test.ts'] } },
+      { test: { ...common, name: 'node', include: ['test/{clients,scripts}/**/*.test.ts'] } },
     ],
   },
 });

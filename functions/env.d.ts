@@ -2,16 +2,32 @@ declare namespace Cloudflare {
   interface Env {
     ASSETS: Fetcher;
     ASSESSMENTS: DurableObjectNamespace<import('./chain/index.ts').AssessmentChain>;
-    /** A secret. Without it the Worker refuses everything. */
+    SUBJECTS: DurableObjectNamespace<import('./chain/subject.ts').SubjectIndex>;
+    DB: D1Database;
+    KEY_RATE: RateLimit;
+    TOKEN_RATE: RateLimit;
+    /** Secrets. With neither of the first two, the Worker refuses everything. */
     PHONEMARK_API_KEY?: string;
+    PHONEMARK_ADMIN_KEY?: string;
+    PHONEMARK_TOKEN_SECRET?: string;
+    STRIPE_SECRET_KEY?: string;
+    /** For a stand-in. */
+    STRIPE_URL?: string;
+    /** Set on a developer's machine, where workerd has no jurisdictions and a webhook may go to loopback. */
+    PHONEMARK_LOCAL?: boolean;
   }
   interface GlobalProps {
     mainModule: typeof import('./index.ts');
-    durableNamespaces: 'AssessmentChain';
+    durableNamespaces: 'AssessmentChain' | 'SubjectIndex';
   }
 }
 
 declare module '*.wasm' {
   const module: WebAssembly.Module;
   export default module;
+}
+
+declare module '*.txt' {
+  const text: string;
+  export default text;
 }

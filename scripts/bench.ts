@@ -1,94 +1,224 @@
-// Times whole requests to the real Worker on loopback, and measures its isolate's memory. Usage: npm run bench
+// Times whole requests to the real Worker on loopback beside two aligners, and measures its memory and its cost.
+// Usage: npm run bench [-- SPEECHOCEAN762]. Without the corpus, the peers meet four synthetic sentences.
 
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { readSamples } from '../clients/cli/evaluate/rooms.ts';
-import { ROOT, startWorker } from '../clients/cli/local-worker.ts';
 import { table } from '../clients/cli/render.ts';
-import { isProblem, Service } from '../clients/cli/service.ts';
-import { wav } from '../clients/cli/wav.ts';
+import { ROOT } from '../clients/cli/root.ts';
+import { type AssessRequest, Phonemark } from '../clients/library/index.ts';
 import { MIB, SAMPLE_RATE } from '../shared/limits.ts';
-import { quantile } from '../shared/numbers.ts';
-import { IsolateMemory } from './isolate-memory.ts';
+import { quantile, sum } from '../shared/numbers.ts';
+import { sleep } from '../shared/sleep.ts';
+import { measureArithmetic } from './measure/arithmetic.ts';
+import { Inspector } from './measure/inspector.ts';
+import { startPocketSphinx, startSoundSwallower, type Timer } from './measure/peers.ts';
+import { KEY, startProbedWorker } from './measure/probed-worker.ts';
+import { corpusRecordings, passage, SAMPLES } from './measure/recordings.ts';
 
-const SENTENCE = 'I think the little boat will sail across the water before dark, ';
+const ROUNDS = 5;
 const SENTENCE_TARGET_MS = 250;
+/** Dollars a million, on the paid plan. An object is billed as 128 MB. */
+const PRICES = { request: 0.3, cpuMs: 0.02, objectRequest: 0.15, objectSecond: 12.5 * 0.128, row: 1 };
+const PARTS = {
+  'acoustic model': /encoder.*wasm/,
+  'features and Viterbi': /kernels.*wasm/,
+  classifier: /ort-.*wasm/,
+  decoder: /decoder.*wasm/,
+};
 
-process.env.MINIFLARE_WORKERD_V8_FLAGS = '--expose-gc';
-const speech = await readSamples(readFileSync(`${ROOT}/docs/samples/right.wav`));
-const worker = await startWorker({ key: 'bench', probe: `${ROOT}/scripts/memory-probe.ts` });
-const url = await worker.ready;
-const service = new Service(url.href, 'bench');
+const worker = await startProbedWorker();
+const url = (await worker.ready).href;
+const client = new Phonemark({ url, key: KEY, retries: 0 });
+const [sentence, middling, longest] = [passage(5), passage(30), passage(300)];
 
-/** The sample, read once every five seconds. */
-function passage(seconds: number): () => Promise<void> {
-  const samples = new Int16Array(seconds * SAMPLE_RATE);
-  for (let at = 0; at < samples.length; at += 5 * SAMPLE_RATE) samples.set(speech, at);
-  const audio = wav(samples);
-  return async () => {
-    const answer = await service.assess(audio, { text: SENTENCE.repeat(seconds / 5) });
-    if (isProblem(answer) || answer.scores?.completeness !== 100)
-      throw new Error(`Not judged whole: ${JSON.stringify(answer).slice(0, 300)}`);
-  };
+function print(title: string, rows: (string | number)[][]): void {
+  console.log(
+    `\n${title}\n${table(rows.map((row) => row.map((cell) => (typeof cell === 'number' ? String(Number(cell.toPrecision(3))) : cell))))}`,
+  );
 }
 
-function refused(audio: Uint8Array<ArrayBuffer>, text: string): () => Promise<void> {
-  return async () => {
-    if (!isProblem(await service.assess(audio, { text }))) throw new Error('Not refused.');
-  };
+async function score({ audio, text, retainSeconds }: AssessRequest): Promise<void> {
+  const { status } = await client.assess({ audio, text, retainSeconds }, { idempotencyKey: null });
+  if (status !== 'scored') throw new Error(`Not scored: ${text}`);
 }
 
-async function endlessBody(): Promise<void> {
-  const head = '--b\r\nContent-Disposition: form-data; name="audio"\r\n\r\n';
-  const headers = { Authorization: 'Bearer bench', 'Content-Type': 'multipart/form-data; boundary=b' };
-  const init = { method: 'POST', headers, body: new Blob([head, new Uint8Array(80e6)]).stream(), duplex: 'half' };
-  const { status } = await fetch(new URL('/v1/assessments', url), init);
-  if (status !== 413) throw new Error(`Not refused: ${status}.`);
+async function refuse(request: AssessRequest): Promise<void> {
+  if (
+    await score(request).then(
+      () => true,
+      (error) => !(error.status < 500),
+    )
+  )
+    throw new Error('Not refused.');
 }
 
-async function medianMs(request: () => Promise<unknown>, runs: number): Promise<number> {
-  const times = [];
+async function times(runs: number, work: () => Promise<unknown>): Promise<number[]> {
+  const taken = [];
   for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    await request();
-    times.push(performance.now() - start);
+    const started = performance.now();
+    await work();
+    taken.push(performance.now() - started);
   }
-  return Math.round(quantile(times, 0.5));
+  return taken;
 }
 
-const [sentence, longest] = [passage(5), passage(300)];
-const firstMs = await medianMs(sentence, 1);
-await medianMs(sentence, 10);
-const cases: [name: string, request: () => Promise<unknown>, runs: number][] = [
-  ['5 s sentence', sentence, 31],
-  ['30 s passage', passage(30), 5],
-  ['300 s passage', longest, 3],
-  ['three 300 s passages at once', () => Promise.all([longest(), longest(), longest()]), 1],
-  ['refusing 80 MB with a length', refused(new Uint8Array(80e6), 'go'), 3],
-  ['refusing 80 MB without one', endlessBody, 3],
-  ['refusing two hours in 20 KB', refused(readFileSync(`${ROOT}/test/fixtures/two-hours.flac`), 'go'), 3],
-  ['refusing 100,000 words', refused(wav(speech), 'word '.repeat(100_000)), 3],
-  ['refusing 50,000 digits', refused(wav(speech), '7'.repeat(50_000)), 3],
-];
+const medianMs = async (runs: number, work: () => Promise<unknown>): Promise<number> =>
+  quantile(await times(runs, work), 0.5);
 
-const times = [];
-for (const [name, request, runs] of cases) {
-  console.error(`Timing: ${name}`);
-  times.push(await medianMs(request, runs));
+/** Each recording goes to all three in turn. One that a peer cannot align counts for none of them. */
+async function againstPeers(corpus?: string): Promise<void> {
+  const recordings = corpus ? await corpusRecordings(corpus) : SAMPLES;
+  const timers: Record<string, Timer> = {
+    Phonemark: (recording) => medianMs(1, () => score(recording)),
+    SoundSwallower: await startSoundSwallower(),
+    PocketSphinx: await startPocketSphinx(),
+  };
+  const rounds: number[][] = [];
+  for (let round = 0; round <= ROUNDS; round++) {
+    const rows = [];
+    for (const recording of recordings) {
+      const row = [recording.samples.length / SAMPLE_RATE];
+      for (const timer of Object.values(timers)) row.push(await timer(recording));
+      if (row.every(Number.isFinite)) rows.push(row);
+    }
+    const [seconds, ...totals] = [0, 1, 2, 3].map((column) => sum(rows.map((row) => row[column]!)));
+    if (round) rounds.push(totals.map((total) => total / seconds!));
+  }
+  const rows = Object.keys(timers).map((name, column) => {
+    const ratios = rounds.map((round) => round[column]! / round[0]!);
+    return [
+      name,
+      quantile(
+        rounds.map((round) => round[column]!),
+        0.5,
+      ),
+      ...[0.5, 0, 1].map((share) => quantile(ratios, share)),
+    ];
+  });
+  print(`${recordings.length} recordings, ${ROUNDS} rounds after one to warm up`, [
+    ['', 'ms for each second', 'times ours', 'least', 'most'],
+    ...rows,
+  ]);
 }
-// In runs of their own, because measuring memory collects garbage and takes time.
-const memory = await IsolateMemory.attach(await worker.getInspectorURL(), url);
-const rows = [
-  ['', 'median ms', 'peak MiB'],
-  ['first request of the isolate', String(firstMs), ''],
-];
-for (const [index, [name, request]] of cases.entries())
-  rows.push([name, String(times[index]), ((await memory.peakDuring(request)) / MIB).toFixed(0)]);
-memory.close();
+
+async function waits(firstMs: number): Promise<number> {
+  const usual = await medianMs(31, () => score(sentence));
+  const [short, long] = [
+    (await medianMs(5, () => score(middling))) / 30,
+    (await medianMs(3, () => score(longest))) / 300,
+  ];
+  let scoring = true;
+  const background = score(longest).finally(() => {
+    scoring = false;
+  });
+  const beside: number[] = [];
+  for (await sleep(300); scoring; await sleep(300)) beside.push(...(await times(1, () => score(sentence))));
+  await background;
+  print('Waits', [
+    ['', 'ms', 'ratio'],
+    ['first request of a new isolate, 5 s', firstMs],
+    ['warm 5 s sentence', usual],
+    ['the same while 300 s are scored: median', quantile(beside, 0.5), quantile(beside, 0.5) / usual],
+    ['the same: longest', Math.max(...beside), Math.max(...beside) / usual],
+    ['each second of 30 s', short],
+    ['each second of 300 s', long, long / short],
+  ]);
+  return usual;
+}
+
+/** They expire within the run, so that the rows for that are counted too. */
+async function cost(inspector: Inspector): Promise<void> {
+  const [runs, request, before] = [10, { ...passage(15), retainSeconds: 2 }, await inspector.counts()];
+  let wallMs = 0;
+  const files = [
+    ...(await inspector.cpuDuring(async () => {
+      wallMs = sum(await times(runs, () => score(request))) / runs;
+    })),
+  ];
+  await sleep(4000);
+  const after = await inspector.counts();
+  const cpuMs = (pattern: RegExp): number =>
+    sum(files.filter(([file]) => pattern.test(file)).map(([, ms]) => ms)) / runs;
+  const parts = Object.entries(PARTS).map(([name, pattern]): [string, number] => [name, cpuMs(pattern)]);
+  print('CPU for 15 s', [
+    ['', 'ms'],
+    ...parts,
+    ['JavaScript, storage and garbage', cpuMs(/^/) - sum(parts.map(([, ms]) => ms))],
+  ]);
+
+  const amounts = {
+    request: 1,
+    cpuMs: cpuMs(/^/),
+    objectRequest: (after.objectRequests - before.objectRequests) / runs,
+    objectSecond: wallMs / 1000,
+    row: (after.rows - before.rows) / runs,
+  };
+  const rows = Object.entries(amounts).map(([name, amount]): [string, number, number] => [
+    name,
+    amount,
+    amount * PRICES[name as keyof typeof PRICES],
+  ]);
+  print('A million recordings of 15 s', [
+    ['', 'each', 'dollars'],
+    ...rows,
+    ['in all', '', sum(rows.map((row) => row[2]))],
+  ]);
+}
+
+async function stages(): Promise<void> {
+  const timings: [string, number][] = [];
+  const watching: typeof fetch = async (...inputs) => {
+    const response = await fetch(...inputs);
+    for (const [, name, ms] of response.headers.get('Server-Timing')!.matchAll(/(\w+);dur=(\d+)/g))
+      timings.push([name!, Number(ms)]);
+    return response;
+  };
+  await times(11, () => new Phonemark({ url, key: KEY, fetch: watching }).assess(sentence, { idempotencyKey: null }));
+  const rows = [...Map.groupBy(timings, ([name]) => name)].map(([name, own]) => [
+    name,
+    quantile(
+      own.map(([, ms]) => ms),
+      0.5,
+    ),
+  ]);
+  print('Stages of a 5 s sentence', [['', 'median ms'], ...rows]);
+}
+
+async function memory(inspector: Inspector): Promise<void> {
+  const crowd = (count: number, request: AssessRequest): Promise<unknown> =>
+    Promise.all(Array.from({ length: count }, () => score(request)));
+  const cases: Record<string, () => Promise<unknown>> = {
+    '5 s sentence': () => score(sentence),
+    '300 s passage': () => score(longest),
+    'three of those and 50 sentences at once': () => Promise.all([crowd(3, longest), crowd(50, sentence)]),
+    'refusing 80 MB': () => refuse({ audio: new Uint8Array(80e6), text: 'go' }),
+    'refusing 30 MiB that are not audio': () => refuse({ audio: new Uint8Array(30 * MIB), text: 'go' }),
+    'refusing two hours in 20 KB': () =>
+      refuse({ audio: readFileSync(`${ROOT}/test/fixtures/two-hours.flac`), text: 'go' }),
+    'refusing 100,000 words': () => refuse({ ...sentence, text: 'word '.repeat(100_000) }),
+  };
+  const rows = [];
+  // In runs of their own, because measuring memory collects garbage and takes time.
+  for (const [name, work] of Object.entries(cases))
+    rows.push([name, await medianMs(1, work), (await inspector.peakBytesDuring(work, 20)) / MIB]);
+  print("The isolate's memory", [['', 'ms', 'peak MiB'], ...rows]);
+}
+
+console.log(`${cpus()[0]?.model}, ${cpus().length} cores`);
+const firstMs = await medianMs(1, () => score(sentence));
+await againstPeers(process.argv[2]);
+const sentenceMs = await waits(firstMs);
+await stages();
+const inspector = await Inspector.attach(await worker.getInspectorURL(), url);
+await cost(inspector);
+await memory(inspector);
 await worker.dispose();
+const { limit, model } = await measureArithmetic();
+print('Arithmetic in int8', [
+  ['', 'GOP/s', 'share'],
+  ['bare dot products', limit],
+  ['the acoustic model, all its time counted', model, model / limit],
+]);
 
-console.log(`${cpus()[0]?.model}, ${cpus().length} cores\n${table(rows)}`);
-if (times[0]! >= SENTENCE_TARGET_MS) {
-  console.error(`A warm sentence should take under ${SENTENCE_TARGET_MS} ms.`);
-  process.exitCode = 1;
-}
+if (sentenceMs >= SENTENCE_TARGET_MS) console.error(`\nA warm sentence should take under ${SENTENCE_TARGET_MS} ms.`);
+process.exit(Number(sentenceMs >= SENTENCE_TARGET_MS));

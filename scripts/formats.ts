@@ -3,15 +3,15 @@
 
 import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { byPromptWord, isFlagged } from '../clients/cli/evaluate/agreement.ts';
+import { byPromptWord } from '../clients/cli/evaluate/agreement.ts';
 import { readCorpus, type Split } from '../clients/cli/evaluate/corpus.ts';
 import { Random } from '../clients/cli/evaluate/random.ts';
-import { readSamples } from '../clients/cli/evaluate/rooms.ts';
-import { runner } from '../clients/cli/evaluate/runner.ts';
+import { withRunner } from '../clients/cli/evaluate/runner.ts';
+import { readSamples } from '../clients/cli/local-stages.ts';
 import { table } from '../clients/cli/render.ts';
-import { withService } from '../clients/cli/service.ts';
 import { wav } from '../clients/cli/wav.ts';
 import { mean } from '../shared/numbers.ts';
+import { isFlagged } from '../shared/verdicts.ts';
 
 const RECORDINGS = 100;
 
@@ -52,11 +52,11 @@ const utterances = new Random(1).shuffled(await readCorpus(corpus!, split as Spl
 const recordings = await Promise.all(utterances.map(({ path }) => readSamples(readFileSync(path))));
 const prompts = utterances.map(({ scores }) => scores.words.map((word) => word.text));
 
-await withService({}, async (service) => {
+await withRunner({}, async (run) => {
   const rows = [['', 'not scored', 'same word verdict, of those scored']];
   let clean: boolean[][] | undefined;
   for (const [name, save] of Object.entries(WAYS)) {
-    const outcomes = await runner([service])(
+    const outcomes = await run(
       name,
       recordings.map((samples, i) => ({ audio: async () => save(samples), fields: { text: prompts[i]!.join(' ') } })),
     );

@@ -2,6 +2,7 @@
 
 import type { Quality, Span, UnscorableReason } from './assessment.ts';
 import type { Phone, Sound } from './phones.ts';
+import type { FirstLanguage } from './practice/confusions.ts';
 
 /** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
 export const SCORING_VERSION = 2;
@@ -28,6 +29,8 @@ export interface Submission {
   prompt: PromptPart[];
   /** 16 kHz mono. */
   samples: Int16Array;
+  /** For feedback alone. Nothing that makes a score or a verdict may read it. */
+  practice?: FirstLanguage;
 }
 
 export interface Frames {
@@ -76,11 +79,23 @@ export interface InsertedWord extends Frames {
 export type AlignedWord = ReadWord | OmittedWord | InsertedWord;
 
 /** The classifier's inputs, one row for each phone of each word that `isJudged`. See docs/models.md. */
-export interface Evidence {
+export type Evidence = {
   phones: Int32Array;
   features: Float32Array;
   posteriors: Float32Array;
   embeddings: Float32Array;
+};
+
+/** The practice model's inputs, one row for each phone that speakers of this language tend to replace. */
+export interface Contrasts {
+  firstLanguage: FirstLanguage;
+  places: [word: number, phone: number][];
+  inputs: Record<'targets' | 'substitutes', Int32Array> & Record<'gop' | 'contrast' | 'landmarks', Float32Array>;
+}
+
+export interface HeardPairs extends Omit<Contrasts, 'inputs'> {
+  /** That the phone asked for was said, and not its substitute. */
+  targetProbability: Float32Array;
 }
 
 export function isJudged(word: AlignedWord): word is ReadWord {
@@ -94,6 +109,7 @@ export interface Alignment {
   refusal?: UnscorableReason;
   words: AlignedWord[];
   evidence: Evidence;
+  contrasts?: Contrasts;
 }
 
 /** The classifier's outputs for each phone, all from 0 to 1. See docs/models.md. */
@@ -113,6 +129,7 @@ export const RATINGS = [
 export type Ratings = Record<(typeof RATINGS)[number], Float32Array>;
 
 /** Classify's artifact. */
-export interface Classification extends Omit<Alignment, 'evidence'> {
+export interface Classification extends Omit<Alignment, 'evidence' | 'contrasts'> {
   ratings: Ratings;
+  pairs?: HeardPairs;
 }

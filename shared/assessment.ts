@@ -1,105 +1,151 @@
 // The assessment as the API returns it. docs/api.md describes each field. Scores run from 0 to 100; times are seconds.
 
-import type { Phone, Stress } from './phones.ts';
+import { z } from 'zod';
+import { PHONES } from './phones.ts';
 
-/** Half-open UTF-16 offsets into the prompt as it was typed. */
-export type Span = [start: number, end: number];
+const score = z.number().min(0).max(100);
+const timed = { start: z.number().nullable(), end: z.number().nullable() };
+const range = z.tuple([z.int(), z.int()]);
+const spanSchema = range.describe('Half-open UTF-16 offsets into the prompt as it was typed.');
+const unscorableReason = z.enum(['no_speech', 'too_noisy', 'off_prompt', 'no_known_words']);
+const namedPhone = z.object({ phone: z.enum(PHONES), ipa: z.string() });
 
-export type UnscorableReason = 'no_speech' | 'too_noisy' | 'off_prompt' | 'no_known_words';
+const phoneSchema = namedPhone.extend({
+  ...timed,
+  score: score.nullable(),
+  errorProbability: z.number().min(0).max(1).nullable(),
+  verdict: z.enum(['correct', 'mispronounced', 'omitted', 'unjudged']),
+  errorType: z.enum(['substitution', 'distortion', 'deletion']).optional(),
+  heard: namedPhone.optional(),
+  acceptedAs: z.string().optional().describe('The rule under which something else, or nothing, was right here.'),
+});
 
-export interface NamedPhone {
-  phone: Phone;
-  ipa: string;
-}
+const syllableSchema = z.object({
+  ipa: z.string(),
+  stress: z.literal([0, 1, 2]).nullable(),
+  phoneRange: range,
+  ...timed,
+  score: score.nullable(),
+});
 
-interface Timed {
-  start: number | null;
-  end: number | null;
-}
+const wordSchema = z.object({
+  text: z.string(),
+  span: spanSchema.nullable(),
+  spoken: z.string(),
+  guessed: z.literal(true).optional(),
+  ...timed,
+  score: score.nullable(),
+  verdict: z.enum(['correct', 'mispronounced', 'omitted', 'inserted', 'unjudged']),
+  stressScore: score.optional(),
+  stressVerdict: z.enum(['correct', 'wrong']).nullish(),
+  phones: z.array(phoneSchema),
+  insertedPhones: z.array(namedPhone.extend({ before: z.int() })),
+  syllables: z.array(syllableSchema),
+});
 
-export interface AssessedPhone extends NamedPhone, Timed {
-  score: number | null;
-  errorProbability: number | null;
-  verdict: 'correct' | 'mispronounced' | 'omitted' | 'unjudged';
-  errorType?: 'substitution' | 'distortion' | 'deletion';
-  heard?: NamedPhone;
-  /** The rule of accepted speech under which something else, or nothing, was said for this phone. */
-  acceptedAs?: string;
-}
+const scoresSchema = z.object({ overall: score, accuracy: score, fluency: score, prosody: score, completeness: score });
 
-export interface AssessedSyllable extends Timed {
-  ipa: string;
-  stress: Stress | null;
-  phoneRange: [first: number, end: number];
-  score: number | null;
-}
+const deliverySchema = z.object({
+  wordsPerMinute: z.number(),
+  syllablesPerSecond: z.number().describe('While speaking: pauses are left out.'),
+  pauses: z.array(z.object({ start: z.number(), end: z.number() })),
+});
 
-export interface AssessedWord extends Timed {
-  text: string;
-  span: Span | null;
-  spoken: string;
-  guessed?: true;
-  score: number | null;
-  verdict: 'correct' | 'mispronounced' | 'omitted' | 'inserted' | 'unjudged';
-  stressScore?: number;
-  stressVerdict?: 'correct' | 'wrong' | null;
-  phones: AssessedPhone[];
-  insertedPhones: (NamedPhone & { before: number })[];
-  syllables: AssessedSyllable[];
-}
+const qualitySchema = z.object({
+  levelDb: z.number(),
+  clippedShare: z.number(),
+  snrDb: z.number(),
+  bandwidthHz: z.number(),
+});
 
-export interface Scores {
-  overall: number;
-  accuracy: number;
-  fluency: number;
-  prosody: number;
-  completeness: number;
-}
+const feedbackSchema = z.object({
+  word: z.int().describe('An index of `words`.'),
+  phone: z.int().describe("An index of that word's `phones`."),
+  target: namedPhone,
+  substitute: namedPhone,
+  heard: namedPhone.nullable().describe('Null where the verdict is that neither was said.'),
+  confidence: z.number().min(0.5).max(1).nullable(),
+  finerJudgement: z.string().optional().describe('There when `heard` does not go with the verdict.'),
+  advice: z.string(),
+});
 
-export interface Delivery {
-  wordsPerMinute: number;
-  /** While speaking: pauses are left out. */
-  syllablesPerSecond: number;
-  pauses: { start: number; end: number }[];
-}
+const practiceSchema = z.object({
+  firstLanguage: z.string(),
+  checkedOnLearners: z.boolean(),
+  feedback: z.array(feedbackSchema),
+});
 
-export interface Quality {
-  levelDb: number;
-  clippedShare: number;
-  snrDb: number;
-  bandwidthHz: number;
-}
+export const summarySchema = z.object({
+  id: z.string(),
+  createdAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime(),
+  status: z.enum(['scored', 'unscorable', 'processing', 'failed']),
+  reason: z.enum([...unscorableReason.options, 'model_unavailable']).optional(),
+  model: z.string().nullable(),
+  text: z.string(),
+  subject: z.string().optional(),
+  reference: z.string().optional(),
+  metadata: z.record(z.string(), z.unknown()).optional(),
+  audio: z.object({
+    durationSeconds: z.number(),
+    format: z.string(),
+    sha256: z.string(),
+    quality: qualitySchema.optional(),
+  }),
+  usage: z.object({ billableSeconds: z.int() }),
+  scores: scoresSchema.nullable(),
+});
+
+export const assessmentSchema = summarySchema.extend({
+  delivery: deliverySchema.nullable(),
+  words: z.array(wordSchema),
+  practice: practiceSchema.optional(),
+});
+
+export const pageSchema = z.object({
+  assessments: z.array(summarySchema),
+  cursor: z.string().nullable().describe('Send it back for the next page. Null on the last.'),
+});
+
+export const checkedPromptSchema = z.object({
+  parts: z.array(
+    z.object({
+      text: z.string(),
+      span: spanSchema,
+      guessed: z.boolean(),
+      readings: z.array(z.object({ spoken: z.string(), phones: z.array(z.string()) })),
+    }),
+  ),
+});
+
+export type Span = z.infer<typeof spanSchema>;
+export type UnscorableReason = z.infer<typeof unscorableReason>;
+export type NamedPhone = z.infer<typeof namedPhone>;
+export type AssessedPhone = z.infer<typeof phoneSchema>;
+export type AssessedSyllable = z.infer<typeof syllableSchema>;
+export type AssessedWord = z.infer<typeof wordSchema>;
+export type Scores = z.infer<typeof scoresSchema>;
+export type Delivery = z.infer<typeof deliverySchema>;
+export type Quality = z.infer<typeof qualitySchema>;
+export type Feedback = z.infer<typeof feedbackSchema>;
+export type Practice = z.infer<typeof practiceSchema>;
+export type Summary = z.infer<typeof summarySchema>;
+export type Assessment = z.infer<typeof assessmentSchema>;
+export type Page = z.infer<typeof pageSchema>;
+export type CheckedPrompt = z.infer<typeof checkedPromptSchema>;
+export type CheckedPart = CheckedPrompt['parts'][number];
 
 /** What the stages make of a recording. */
-export interface Judgement {
+export interface Judgement extends Pick<Assessment, 'scores' | 'delivery' | 'words' | 'practice'> {
   status: 'scored' | 'unscorable';
   reason?: UnscorableReason;
   model: string;
   quality: Quality;
-  scores: Scores | null;
-  delivery: Delivery | null;
-  words: AssessedWord[];
 }
 
-export interface Assessment {
-  id: string;
-  createdAt: string;
-  expiresAt: string;
-  status: Judgement['status'] | 'processing' | 'failed';
-  reason?: UnscorableReason;
-  model: string | null;
-  text: string;
-  audio: { durationSeconds: number; format: string; sha256: string; quality?: Quality };
-  usage: { billableSeconds: number };
-  scores: Scores | null;
-  delivery: Delivery | null;
-  words: AssessedWord[];
-}
-
-/** A part of the answer of `POST /v1/prompts/check`. */
-export interface CheckedPart {
-  text: string;
-  span: Span;
-  guessed: boolean;
-  readings: { spoken: string; phones: string[] }[];
+/** The body of a webhook. */
+export interface WebhookEvent {
+  type: `assessment.${Exclude<Assessment['status'], 'processing'>}`;
+  timestamp: string;
+  data: Assessment;
 }

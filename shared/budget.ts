@@ -1,4 +1,5 @@
 import { MIB, SAMPLE_RATE } from './limits.ts';
+import { sleep } from './sleep.ts';
 
 export interface Lease {
   bytes: number;
@@ -51,6 +52,10 @@ export class Budget {
     return fits;
   }
 
+  hasLeaseUnder(bytes: number, now = Date.now()): boolean {
+    return [...this.#leases].some((lease) => lease.bytes < bytes && lease.expiresAt > now);
+  }
+
   release(lease: Lease): void {
     this.#leases.delete(lease);
   }
@@ -61,7 +66,19 @@ export class Budget {
 export const bodyBudget = new Budget(34 * MIB);
 export const workBudget = new Budget(38 * MIB);
 
+/** How many assessments are scored at once. There is one thread: more would only keep uploads from their turn. */
+export const turns = new Budget(3);
+
 /** The peak of decoding or of a stage: copies of the samples, frames and evidence, and the prompt's graph. */
 export function workBytes(seconds: number, text: string): number {
-  return MIB + seconds * 8 * SAMPLE_RATE + Math.min(text.length, 6000) * 3000;
+  return MIB + seconds * 5 * SAMPLE_RATE + Math.min(text.length, 6000) * 1500;
+}
+
+const LONGEST_GIVE_WAY_MS = 400;
+
+/** Lets other requests have the thread, and much shorter work finish, so that a sentence does not wait behind a passage. */
+export async function giveWay(seconds: number): Promise<void> {
+  const deadline = Date.now() + LONGEST_GIVE_WAY_MS;
+  do await sleep(1);
+  while (workBudget.hasLeaseUnder(workBytes(seconds, '') / 3) && Date.now() < deadline);
 }

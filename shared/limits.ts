@@ -10,5 +10,9 @@ export const MAX_NUMBER_DIGITS = 30;
 /** Over every reading and pronunciation of a prompt. It bounds the alignment graph: plain prose has 5 a word. */
 export const MAX_PROMPT_PHONES = 30_000;
 export const MAX_FIELD_BYTES = 256 * 1024;
+export const MAX_METADATA_BYTES = 4096;
+/** Five minutes of 16 kHz WAV in base64. Parsing it takes some times that much memory. */
+export const MAX_JSON_BYTES = 13 * MIB;
 
 export const RETAIN_SECONDS = 30 * 24 * 3600;
+export const MAX_RETAIN_SECONDS = 3650 * 24 * 3600;

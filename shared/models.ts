@@ -1,17 +1,24 @@
 import { z } from 'zod';
 import { SCORING_VERSION } from './artifacts.ts';
+import { hex } from './digest.ts';
 import { Loaded } from './loaded.ts';
 
-const fileSchema = z.object({ name: z.string(), sha256: z.string(), bytes: z.number() });
+const fileSchema = z.object({ name: z.string().regex(/^\w[\w.-]*$/), sha256: z.string(), bytes: z.number() });
 
 /** models/assets/manifest.json. */
 export const manifestSchema = z.object({
   format: z.literal(2),
   /** A hash of the files and thresholds. */
   id: z.string(),
-  files: z.object({ acoustic: fileSchema, classifier: fileSchema, lexicon: fileSchema, speller: fileSchema }),
+  files: z.object({
+    acoustic: fileSchema,
+    classifier: fileSchema,
+    lexicon: fileSchema,
+    practice: fileSchema,
+    speller: fileSchema,
+  }),
   thresholds: z.object({
-    errorProbability: z.number(),
+    errorProbability: z.number().gt(0).lt(1),
     extraPhoneGain: z.number(),
     promptMatch: z.number(),
     /** Null where wrong stress cannot be flagged with a precision of one half. */
@@ -33,10 +40,6 @@ export function modelName(manifest: Manifest): string {
   return `en-us.${SCORING_VERSION}.${manifest.id}`;
 }
 
-export function hex(digest: ArrayBuffer): string {
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
-
 async function readAsset(assets: Assets, name: string): Promise<Uint8Array<ArrayBuffer>> {
   const response = await assets.fetch(`https://assets.invalid/${name}`);
   if (!response.ok) throw new Error(`The static assets have no ${name}: deploy the whole of models/assets.`);
@@ -51,11 +54,17 @@ export function loadManifest(assets: Assets): Promise<Manifest> {
   );
 }
 
-export async function readModelFile(assets: Assets, file: ModelFile): Promise<Uint8Array> {
-  const { name, sha256 } = (await loadManifest(assets)).files[file];
-  const bytes = await readAsset(assets, name);
+export async function checkHash(
+  bytes: Uint8Array<ArrayBuffer>,
+  { name, sha256 }: z.infer<typeof fileSchema>,
+): Promise<Uint8Array> {
   if (hex(await crypto.subtle.digest('SHA-256', bytes)) !== sha256) {
     throw new Error(`${name} does not have the hash that manifest.json gives it.`);
   }
   return bytes;
+}
+
+export async function readModelFile(assets: Assets, file: ModelFile): Promise<Uint8Array> {
+  const listed = (await loadManifest(assets)).files[file];
+  return checkHash(await readAsset(assets, listed.name), listed);
 }

@@ -1,8 +1,9 @@
 import runtime from 'onnxruntime-web/ort-wasm-simd-threaded.wasm';
-import { env, InferenceSession, Tensor } from 'onnxruntime-web/wasm';
+import { env, InferenceSession } from 'onnxruntime-web/wasm';
 import type { RunModel } from './inference.ts';
 import { Loaded } from './loaded.ts';
 import { type Assets, type ModelFile, readModelFile } from './models.ts';
+import { runSession } from './onnx-session.ts';
 
 // workerd compiles no wasm at run time, and onnxruntime-web has no hook that takes a compiled module. So it is given
 // placeholder bytes, which stop its own fetch, and `WebAssembly.instantiate` answers them with the static module.
@@ -18,6 +19,7 @@ WebAssembly.instantiate = (async (source: WebAssembly.Module, imports?: WebAssem
 
 const sessions = {
   classifier: new Loaded<InferenceSession>(),
+  practice: new Loaded<InferenceSession>(),
   speller: new Loaded<InferenceSession>(),
 };
 const started = new Loaded<true>();
@@ -37,13 +39,8 @@ async function createSession(assets: Assets, file: ModelFile): Promise<Inference
 export function onnxModel(assets: Assets, file: keyof typeof sessions): RunModel {
   return async (inputs) => {
     const session = await sessions[file].get(() => createSession(assets, file));
-    const feeds = session.inputNames.map((name) => {
-      const { data, dims } = inputs[name]!;
-      return [name, new Tensor(data instanceof Int32Array ? 'int32' : 'float32', data, dims)];
-    });
     try {
-      const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
-      return Object.fromEntries(outputs.map(([name, tensor]) => [name, tensor.data as Float32Array]));
+      return await runSession(session, inputs);
     } catch (error) {
       // After a trap the session's state is unknown.
       sessions[file].forget();

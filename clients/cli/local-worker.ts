@@ -1,16 +1,17 @@
 // The real Worker in workerd on this machine, with the bindings that wrangler.toml gives it.
 
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare } from 'miniflare';
 import { unstable_getMiniflareWorkerOptions } from 'wrangler';
+import { migrate } from './local-database.ts';
+import { ROOT } from './root.ts';
 import { UsageError } from './usage-error.ts';
 
-export const ROOT = resolve(import.meta.dirname, '../..');
-
 export interface LocalOptions {
-  key: string;
+  secrets: Record<string, string>;
+  /** Given each line of the Worker's log. Without it, only failures are shown. */
+  onLog?: (line: string) => unknown;
   /** 0 or absent: any free one. */
   port?: number;
   /** Absent: a temporary folder. */
@@ -36,7 +37,7 @@ async function bundle(main: string): Promise<Module[]> {
     format: 'esm',
     conditions: ['workerd', 'worker', 'browser'],
     external: ['cloudflare:*'],
-    loader: { '.wasm': 'copy' },
+    loader: { '.wasm': 'copy', '.txt': 'text' },
   });
   return outputFiles
     .map(
@@ -45,9 +46,15 @@ async function bundle(main: string): Promise<Module[]> {
     .sort((a, b) => Number(b.type === 'ESModule') - Number(a.type === 'ESModule'));
 }
 
-export async function startWorker({ key, port = 0, persistTo, models, probe }: LocalOptions): Promise<Miniflare> {
-  if (models && !existsSync(join(models, 'manifest.json')))
-    throw new UsageError(`${models} has no manifest.json, so it is not a folder of models.`);
+export async function startWorker({
+  secrets,
+  onLog,
+  port = 0,
+  persistTo,
+  models,
+  probe,
+}: LocalOptions): Promise<Miniflare> {
+  if (models) await (await import('./check-models.ts')).checkModels(models);
   const { workerOptions, main } = unstable_getMiniflareWorkerOptions(join(ROOT, 'wrangler.toml'), undefined, {
     overrides: models ? { assets: { directory: resolve(models) } } : {},
   });
@@ -58,7 +65,9 @@ export async function startWorker({ key, port = 0, persistTo, models, probe }: L
       name: 'phonemark',
       modules: await bundle(probe ?? main!),
       modulesRoot: ROOT,
-      bindings: { PHONEMARK_API_KEY: key },
+      bindings: { ...secrets, PHONEMARK_LOCAL: true },
+      handleStructuredLogs: ({ level, message }) =>
+        void (onLog ? onLog(message) : level === 'error' && console.error(message)),
       host: '127.0.0.1',
       port,
       inspectorPort: probe ? 0 : undefined,
@@ -68,6 +77,7 @@ export async function startWorker({ key, port = 0, persistTo, models, probe }: L
   );
   try {
     await worker.ready;
+    await migrate(worker);
   } catch (error) {
     await worker.dispose().catch(() => {});
     throw /already in use/i.test(String(error))

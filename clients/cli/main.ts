@@ -1,21 +1,23 @@
-#!/usr/bin/env node
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { evaluate } from './evaluate/evaluate.ts';
-import { check, score } from './score.ts';
+import { Command, Option } from 'commander';
+import project from '../../package.json' with { type: 'json' };
+import { LANGUAGES } from '../../shared/practice/confusions.ts';
+import { wholeNumber } from './arguments.ts';
+import { addOperatorCommands } from './operator.ts';
+import { FORMATS } from './score/output.ts';
+import { check, score } from './score/score.ts';
 import { UsageError } from './usage-error.ts';
 
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most)
-      throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-    return Number(text);
-  };
-}
-
+const STUDY_PARTS = ['yang', 'yoon', 'subsets'];
 const MODELS = ['--models <dir>', 'a folder of models to use in place of the shipped ones'] as const;
 
 const program = new Command('phonemark')
   .description('Says which sounds and words of English read aloud were mispronounced.')
+  .version(project.version)
+  .showHelpAfterError('Add --help for the options.')
+  .addHelpText(
+    'afterAll',
+    '\nExit codes: 0 answered, unscorable too; 1 refused or failed; 2 a mistake in the command or its files.',
+  )
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2));
 
 function clientCommand(name: string): Command {
@@ -41,11 +43,26 @@ function promptCommand(name: string): Command {
 }
 
 promptCommand('score')
-  .description('score a recording of a prompt, or a list of them')
-  .argument('[file]', 'the recording, in any common format')
+  .description('score a recording of a prompt, a folder of them, or a list')
+  .argument('[path]', 'a recording in any common format, or a folder where NAME.txt is the prompt of NAME.wav')
   .option(
     '--manifest <list.jsonl>',
-    'one {"audio", "text", "pronunciations"?} a line, with paths from the list\'s folder',
+    'one {"audio", "text", "pronunciations"?, "practice"?} a line, with paths from the list\'s folder',
+  )
+  .addOption(
+    new Option(
+      '--practice <language>',
+      `add feedback for a first language: ${Object.keys(LANGUAGES).join(', ')}`,
+    ).conflicts('manifest'),
+  )
+  .addOption(new Option('--format <format>', '--json is jsonl').choices(FORMATS).default('text').conflicts('json'))
+  .option('--out <path>', 'a file to write; for many TextGrids, a folder')
+  .addHelpText(
+    'after',
+    `
+Examples:
+  phonemark score take.m4a --text "I think so"
+  phonemark score class/ --text-file passage.txt --format csv --out marks.csv`,
   )
   .action(score);
 
@@ -63,15 +80,34 @@ clientCommand('evaluate')
   .option('--group-by <traits...>', 'age, gender or both', ['age', 'gender'])
   .option('--trials <count>', 'edited prompts of each kind; 0 for none', wholeNumber(0, 100_000), 300)
   .option('--report <file>', 'where the HTML report goes', 'phonemark-report.html')
-  .action(evaluate);
+  .action(async (corpus, options) => (await import('./evaluate/evaluate.ts')).evaluate(corpus, options));
+
+program
+  .command('train')
+  .description("fit the classifier to your own raters' marks (needs uv, for Python)")
+  .argument('<corpus>', "a table of marked words, a folder with words.csv, or a corpus in speechocean762's layout")
+  .requiredOption('--out <dir>', 'a new folder for the models')
+  .action(async (corpus, options) => (await import('./fit/train.ts')).train(corpus, options));
+
+program
+  .command('study')
+  .description('repeat the experiments of Yang (2015) and Yoon et al. (2010) (needs uv, for Python)')
+  .argument('<corpus>', "speechocean762's folder")
+  .requiredOption('--natives <dir>', "native speech to fit on, in LibriSpeech's layout")
+  .option('--test-natives <dir>', 'other native speakers, for the artificial errors')
+  .option('--out <dir>', 'for tables, plots and work; a second run goes on from it', 'phonemark-study')
+  .addOption(new Option('--parts <names...>', 'which to run').choices(STUDY_PARTS).default(STUDY_PARTS))
+  .action(async (corpus, options) => (await import('./fit/study.ts')).study(corpus, options));
 
 program
   .command('serve')
-  .description('serve the API on this machine (npm start)')
+  .description('serve the API and the page on this machine (npm start)')
   .option('--port <number>', 'on 127.0.0.1', wholeNumber(0, 65_535), 8787)
   .option('--persist-to <dir>', 'where assessments are stored', '.wrangler/phonemark')
   .option(...MODELS)
   .action(async (options) => (await import('./serve.ts')).serve(options));
+
+addOperatorCommands(program);
 
 // A reader such as `head` may stop listening.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));

@@ -1,15 +1,11 @@
 // An assessment for a person at a terminal. Every mark is made with characters; colour only adds to it.
 
 import { styleText } from 'node:util';
-import type {
-  AssessedPhone,
-  AssessedWord,
-  Assessment,
-  CheckedPart,
-  UnscorableReason,
-} from '../../shared/assessment.ts';
+import type { AssessedWord, Assessment, CheckedPart } from '../../shared/assessment.ts';
+import { faultOf, isFlagged } from '../../shared/verdicts.ts';
 
-const REASONS: Record<UnscorableReason, string> = {
+const REASONS: Record<NonNullable<Assessment['reason']>, string> = {
+  model_unavailable: 'the model that was asked for is no longer deployed',
   no_speech: 'no speech was heard',
   too_noisy: 'there is too much noise to judge fairly',
   off_prompt: 'what was said is not this prompt',
@@ -21,24 +17,14 @@ export function printable(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
-function isWrong(word: AssessedWord): boolean {
-  return word.verdict === 'mispronounced' || word.verdict === 'omitted';
-}
-
 function markedPrompt({ text, words }: Assessment): string {
-  const spans = new Map(words.filter(isWrong).map((word) => word.span!));
+  const spans = new Map(words.filter(isFlagged).map((word) => word.span!));
   let [marked, at] = ['', 0];
   for (const [start, end] of spans) {
     marked += printable(text.slice(at, start)) + styleText(['red', 'bold'], `[${printable(text.slice(start, end))}]`);
     at = end;
   }
   return (marked + printable(text.slice(at))).trim();
-}
-
-function fault({ ipa, errorType, heard }: AssessedPhone): string[] {
-  if (errorType === 'substitution') return [`/${heard!.ipa}/ was said for /${ipa}/`];
-  if (errorType === 'distortion') return [`/${ipa}/ was unclear`];
-  return errorType === 'deletion' ? [`/${ipa}/ was left out`] : [];
 }
 
 function remark(word: AssessedWord): string[] {
@@ -48,10 +34,24 @@ function remark(word: AssessedWord): string[] {
     ];
   if (word.verdict === 'omitted') return [`${word.spoken}: not read`];
   if (word.verdict === 'unjudged') return [`${word.spoken}: not in the dictionary, so not judged`];
-  const faults = [...word.phones.flatMap(fault), ...word.insertedPhones.map(({ ipa }) => `/${ipa}/ was added`)];
+  const faults = [
+    ...word.phones.filter(isFlagged).map(faultOf),
+    ...word.insertedPhones.map(({ ipa }) => `/${ipa}/ was added`),
+  ];
   if (word.stressVerdict === 'wrong') faults.push('the stress was on another syllable');
   const sounds = word.phones.map(({ ipa, verdict }) => (verdict === 'correct' ? ipa : styleText('red', `[${ipa}]`)));
   return faults.length ? [`${word.spoken} /${sounds.join('')}/: ${faults.join('; ')}`] : [];
+}
+
+function renderPractice({ words, practice }: Assessment): string[] {
+  const lines = practice?.feedback.map(({ word, target, substitute, heard, confidence, finerJudgement, advice }) => {
+    const which = heard ? `/${heard.ipa}/ was heard (${Math.round(100 * confidence!)}%)` : 'neither was heard';
+    const more = [finerJudgement, heard?.phone !== target.phone && advice]
+      .filter(Boolean)
+      .map((line) => `\n    ${line}`);
+    return `  ${words[word]!.spoken}, /${target.ipa}/ or /${substitute.ipa}/: ${which}${more.join('')}`;
+  });
+  return lines?.length ? [`Practice:\n${lines.join('\n')}`] : [];
 }
 
 export function renderAssessment(assessment: Assessment): string {
@@ -61,9 +61,12 @@ export function renderAssessment(assessment: Assessment): string {
       : 'Not scored: the service failed on this recording.';
   const remarks = assessment.words.flatMap(remark).map((line) => `  ${line}`);
   const scores = Object.entries(assessment.scores).map(([name, score]) => `${name} ${score}`);
-  return [markedPrompt(assessment), remarks.join('\n') || '  No sound was mispronounced.', scores.join(', ')].join(
-    '\n\n',
-  );
+  return [
+    markedPrompt(assessment),
+    remarks.join('\n') || '  No sound was mispronounced.',
+    ...renderPractice(assessment),
+    scores.join(', '),
+  ].join('\n\n');
 }
 
 export function renderParts(parts: readonly CheckedPart[]): string {

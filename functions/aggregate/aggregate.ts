@@ -5,6 +5,7 @@ import type { AssessedWord, Judgement, Scores, UnscorableReason } from '../../sh
 import type { Thresholds } from '../../shared/models.ts';
 import { mean } from '../../shared/numbers.ts';
 import { measureDelivery } from './delivery.ts';
+import { practiceFeedback } from './practice.ts';
 import { joinSwaps, touchesOtherSpeech } from './swaps.ts';
 import { insertedWord, isSqueezed, judgedWord, omittedWord, percent, unjudgedWord } from './words.ts';
 
@@ -22,7 +23,7 @@ function passageScores(words: readonly AssessedWord[], ratings: Ratings): Scores
 }
 
 export function aggregate(
-  { model, quality, refusal, words: aligned, ratings }: Classification,
+  { model, quality, refusal, words: aligned, ratings, pairs }: Classification,
   thresholds: Thresholds,
 ): Judgement {
   const unscorable = (reason: UnscorableReason): Judgement => ({
@@ -58,5 +59,6 @@ export function aggregate(
     scores: passageScores(words, ratings),
     delivery: measureDelivery(words),
     words,
+    ...(pairs && { practice: practiceFeedback(pairs, judged, words) }),
   };
 }

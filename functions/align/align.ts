@@ -3,11 +3,13 @@
 import { type Alignment, isJudged, type PromptPart, type Submission } from '../../shared/artifacts.ts';
 import type { UnscorableReason } from '../../shared/assessment.ts';
 import { type Manifest, modelName } from '../../shared/models.ts';
+import { gatherContrasts } from './contrasts.ts';
 import { decode } from './decode.ts';
 import { type Emissions, emissionsOf } from './emissions.ts';
 import { gatherEvidence } from './evidence.ts';
 import { type Encode, type Hearing, hear, speechFrames } from './hearing.ts';
 import type { Kernels } from './kernels.ts';
+import { Landmarks } from './landmarks.ts';
 import { asMumbled, fairMatch, isKnown, promptMatch } from './match.ts';
 import { resolveMiscues } from './miscues.ts';
 import { measureQuality } from './quality.ts';
@@ -100,5 +102,12 @@ export async function align(
   encode: Encode,
   manifest: Manifest,
 ): Promise<Alignment> {
-  return alignHearing(submission, await hear(submission.samples, kernels, encode), kernels, manifest);
+  const { samples, practice } = submission;
+  const hearing = await hear(samples, kernels, encode);
+  const alignment = alignHearing(submission, hearing, kernels, manifest);
+  if (!practice || alignment.refusal) return alignment;
+  return {
+    ...alignment,
+    contrasts: gatherContrasts(alignment, practice, new Landmarks(kernels, samples, speechFrames(hearing))),
+  };
 }

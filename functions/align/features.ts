@@ -4,9 +4,13 @@
 import type { Kernels } from './kernels.ts';
 
 export const BANDS = 80;
+/** Twelve cepstra and the log energy. */
+export const PLP_VALUES = 13;
 export const FRAME_SAMPLES = 320;
 const MEL_MARGIN = 120;
 const PITCH_MARGIN = 170;
+/** Half of what the formant kernel reads. */
+const FORMANT_REACH = 432;
 /** A voiced frame swings by at least this share of the loud frames' standard deviation. */
 const QUIETEST_VOICE = 0.25;
 const LOUD_STEPS = 20;
@@ -31,17 +35,37 @@ function evenEnd(startFrame: number, endFrame: number): number {
   return endFrame + ((endFrame - startFrame) % 2);
 }
 
-/** The variance of each 10 ms step, as a share of full scale. */
-export function stepLevels(kernels: Kernels, samples: Int16Array): Float32Array {
+/** `width` values for each 10 ms step, from a kernel that is given ten seconds at a time. */
+function bySteps(
+  samples: Int16Array,
+  width: number,
+  kernel: (block: Int16Array, steps: number) => Float32Array,
+): Float32Array {
   const frames = frameCount(samples);
-  const levels = new Float32Array(2 * frames);
+  const values = new Float32Array(2 * frames * width);
   for (let start = 0; start < frames; start += BLOCK_FRAMES) {
     const end = Math.min(start + BLOCK_FRAMES, frames);
     const even = evenEnd(start, end);
-    const block = kernels.frameLevels(stretch(samples, start, even, MEL_MARGIN), 2 * (even - start));
-    levels.set(block.subarray(0, 2 * (end - start)), 2 * start);
+    const block = kernel(stretch(samples, start, even, MEL_MARGIN), 2 * (even - start));
+    values.set(block.subarray(0, 2 * (end - start) * width), 2 * start * width);
   }
-  return levels;
+  return values;
+}
+
+/** The variance of each step, as a share of full scale. */
+export function stepLevels(kernels: Kernels, samples: Int16Array): Float32Array {
+  return bySteps(samples, 1, (block, steps) => kernels.frameLevels(block, steps));
+}
+
+/** [steps][PLP_VALUES]. */
+export function plpTrack(kernels: Kernels, samples: Int16Array): Float32Array {
+  return bySteps(samples, PLP_VALUES, (block, steps) => kernels.plp(block, steps));
+}
+
+/** F1 and F2 in hertz, at the centre of a step; 0 where there is none. */
+export function formantsAt(kernels: Kernels, samples: Int16Array, step: number): Float32Array {
+  const centre = (step + 0.5) / 2;
+  return kernels.formants(stretch(samples, centre, centre, FORMANT_REACH));
 }
 
 /** That of the loudest 0.2 s. Neither a click nor a long silence moves it. */

@@ -1,8 +1,9 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import type { Alignment, Submission } from '../../shared/artifacts.ts';
+import { giveWay } from '../../shared/budget.ts';
+import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { Loaded } from '../../shared/loaded.ts';
 import { loadManifest, readModelFile } from '../../shared/models.ts';
-import { sleep } from '../../shared/sleep.ts';
 import { align } from './align.ts';
 import encoderModule from './encoder/encoder.wasm';
 import { Encoder } from './encoder.ts';
@@ -17,9 +18,8 @@ export class Align extends WorkerEntrypoint<Cloudflare.Env> {
     const { ASSETS } = this.env;
     const encoder = await loaded.get(async () => new Encoder(encoderModule, await readModelFile(ASSETS, 'acoustic')));
     let windows = 0;
-    // Other requests get the thread between windows, so that a sentence does not wait behind a passage.
     const inTurn: Encode = async (features) => {
-      if (windows++) await sleep(0);
+      if (windows++) await giveWay(submission.samples.length / SAMPLE_RATE);
       return encoder.encode(features);
     };
     return align(submission, new Kernels(kernelsModule), inTurn, await loadManifest(ASSETS));

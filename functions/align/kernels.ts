@@ -16,7 +16,7 @@ export interface Path {
 }
 
 type Exports = { memory: WebAssembly.Memory } & Record<
-  'heapBase' | 'frameLevels' | 'logMel' | 'pitch' | 'viterbi' | 'viterbiScratchBytes',
+  'heapBase' | 'frameLevels' | 'logMel' | 'plp' | 'formants' | 'pitch' | 'viterbi' | 'viterbiScratchBytes',
   (...addresses: number[]) => number
 >;
 
@@ -62,6 +62,14 @@ export class Kernels {
     return new Float32Array(
       this.#fill(80 * frames, (out) => this.#wasm.logMel(this.#put(samples), frames, speechLevel, out)),
     );
+  }
+
+  plp(samples: Int16Array, steps: number): Float32Array {
+    return new Float32Array(this.#fill(13 * steps, (out) => this.#wasm.plp(this.#put(samples), steps, out)));
+  }
+
+  formants(samples: Int16Array): Float32Array {
+    return new Float32Array(this.#fill(2, (out) => this.#wasm.formants(this.#put(samples), out)));
   }
 
   pitch(samples: Int16Array, frames: number, quietest: number): Float32Array {

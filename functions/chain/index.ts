@@ -1,129 +1,161 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Submission } from '../../shared/artifacts.ts';
-import type { Assessment } from '../../shared/assessment.ts';
-import { workBudget, workBytes } from '../../shared/budget.ts';
-import { RETAIN_SECONDS } from '../../shared/limits.ts';
-import { loadManifest, modelName } from '../../shared/models.ts';
+import type { Assessment, Summary } from '../../shared/assessment.ts';
+import { turns, workBudget } from '../../shared/budget.ts';
+import { type Bookkeeper, drop, settle } from './duties.ts';
 import { present } from './present.ts';
-import { runStage, type Stages } from './stages.ts';
-import { FORMAT, type Progress, type State, Store } from './store.ts';
+import { type Room, Scoring, type Stages, type Timings, takeRoom } from './scoring.ts';
+import { FORMAT, isExpired, mayRead, newState, type Reader, type State, type Terms } from './state.ts';
+import { Store } from './store.ts';
 
-/** How soon the alarm takes up a run that has died. If the run is still going, the alarm only waits for it. */
+/** How soon the alarm takes up work that has died. If the work is still going, the alarm only waits for it. */
 const WATCHDOG_MS = 3000;
-const WAIT_MS = 250;
-const MOST_RUNS_ALONE = 5;
+/** The longer it has waited for room, the longer the queue, and the less often it asks. */
+const WAIT_MS = { least: 250, most: 8000 };
+/** Longer than any hand-over takes. */
+const HAND_OVER_MS = 600_000;
+
+export type { Reader, Terms, Timings };
+
+/** What a repeated Idempotency-Key finds. */
+export type Earlier = Assessment | 'different' | 'gone';
 
 /**
  * Takes one assessment through the stages, storing each result, and keeps it until it expires.
  * The constructor writes nothing, so asking for an unknown id leaves nothing behind.
  */
 export class AssessmentChain extends DurableObject<Cloudflare.Env> {
+  readonly #id = this.ctx.id.toString();
   readonly #store = new Store(this.ctx.storage);
+  readonly #scoring = new Scoring(this.#id, this.#store, this.env.ASSETS);
   #running: Promise<void> | undefined;
+  #settling: Promise<void> | undefined;
   // RPC's types widen tuples to arrays.
-  stages = this.ctx.exports as unknown as Stages;
+  entrypoints = this.ctx.exports as unknown as Stages & { Accounts: Bookkeeper };
 
-  async submit(tenant: string, facts: Pick<State, 'text' | 'audio'>, submission: Submission): Promise<Assessment> {
-    const now = Date.now();
-    const state: State = {
-      format: FORMAT,
-      tenant,
-      createdAt: new Date(now).toISOString(),
-      expiresAt: new Date(now + RETAIN_SECONDS * 1000).toISOString(),
-      ...facts,
-      progress: { stage: 'align', model: null, started: false, runsAlone: 0 },
-    };
-    this.#store.write('submission', submission);
-    this.#store.state = state;
-    await this.ctx.storage.setAlarm(now + WAIT_MS);
-    return present(this.ctx.id.toString(), state);
+  /** Null if nothing was ever submitted here. */
+  recall(fingerprint?: string): Earlier | null {
+    const state = this.#store.state;
+    if (!state) return null;
+    if (!state.facts || isExpired(state)) return 'gone';
+    return state.facts.fingerprint === fingerprint ? present(this.#id, state, this.#store) : 'different';
   }
 
-  /** Null for another tenant's assessment, as for one that is gone. */
-  read(tenant: string): Assessment | null {
+  submit(terms: Terms, submission: Submission, audio?: ReadableStream<Uint8Array>): Promise<Earlier> {
+    return this.ctx.blockConcurrencyWhile(async () => {
+      const earlier = this.recall(terms.facts.fingerprint);
+      if (earlier) return earlier;
+      // The alarm comes first, to clear up after a hand-over that dies half-way.
+      await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
+      if (audio) await this.#store.writeAudio(audio);
+      const state = newState(terms, Date.now());
+      this.#store.write('submission', submission);
+      if (!this.#start(state)) this.#store.state = state;
+      return present(this.#id, state, this.#store);
+    });
+  }
+
+  /** Null for another's assessment, as for one that is gone. */
+  read(reader: Reader): Assessment | null {
     const state = this.#store.state;
-    if (state?.tenant !== tenant || Date.parse(state.expiresAt) <= Date.now()) return null;
-    return present(this.ctx.id.toString(), state, this.#store.read('judgement'));
+    return mayRead(state, reader) && !isExpired(state) ? present(this.#id, state, this.#store) : null;
+  }
+
+  summary(reader: Reader): Summary | null {
+    const { words, delivery, practice, ...summary } = this.read(reader) ?? {};
+    return words ? (summary as Summary) : null;
+  }
+
+  /** Null past the last row, and where no audio is kept. */
+  audioRow(reader: Reader, row: number): Uint8Array | null {
+    const state = this.#store.state;
+    const kept = mayRead(state, reader) && !isExpired(state) && (state.audioUntil ?? 0) > Date.now();
+    return (kept && this.#store.audioRow(row)) || null;
   }
 
   /** Runs the stages now, or joins the run. The answer is still "processing" if the isolate had no room. */
-  async advance(tenant: string): Promise<Assessment | null> {
+  async advance(reader: Reader): Promise<{ assessment: Assessment; timings: Timings } | null> {
     await this.#run();
-    return this.read(tenant);
+    const state = this.#store.state;
+    if (!mayRead(state, reader)) return null;
+    const assessment = present(this.#id, state, this.#store);
+    if (isExpired(state)) {
+      this.#store.state = { ...state, heldUntil: undefined };
+      this.#settleSoon();
+    }
+    return { assessment, timings: this.#scoring.timings };
   }
 
-  async erase(tenant: string): Promise<boolean> {
-    if (!this.read(tenant)) return false;
-    await this.ctx.storage.deleteAll();
-    return true;
+  /** With `expected`, an assessment may be on its way here, and is turned away when it comes. */
+  async erase(reader: Reader, expected = false): Promise<boolean> {
+    const [state, now] = [this.#store.state, Date.now()];
+    const found = mayRead(state, reader);
+    if (found) drop(this.#store, state);
+    else if (state || !expected) return false;
+    else {
+      const time = new Date(now).toISOString();
+      const nothing = { facts: null, attempt: null, billableSeconds: 0, duties: {} };
+      this.#store.state = {
+        format: FORMAT,
+        tenant: reader.tenant,
+        createdAt: time,
+        expiresAt: time,
+        goneUntil: now + HAND_OVER_MS,
+        ...nothing,
+      };
+    }
+    await this.ctx.storage.setAlarm(now + WATCHDOG_MS);
+    this.#settleSoon();
+    return found && !isExpired(state);
   }
 
   override async alarm(): Promise<void> {
-    await this.#run();
     const state = this.#store.state;
-    if (!state) return;
-    const expiry = Date.parse(state.expiresAt);
-    if (expiry <= Date.now()) await this.ctx.storage.deleteAll();
-    else await this.ctx.storage.setAlarm(state.progress ? Date.now() + WAIT_MS : expiry);
+    if (!state) return this.ctx.storage.deleteAll();
+    if (state.attempt) {
+      // The next alarm is stored first, because the platform gives up on one that keeps dying.
+      const waited = state.attempt.started ? 0 : Math.min((Date.now() - Date.parse(state.createdAt)) / 2, WAIT_MS.most);
+      await this.ctx.storage.setAlarm(Date.now() + WAIT_MS.least + Math.round(waited * Math.random()));
+      await this.#run();
+    }
+    await this.#settle();
   }
 
-  #run(): Promise<void> {
-    this.#running ??= this.#runStages().finally(() => {
+  async #run(): Promise<void> {
+    const state = this.#store.state;
+    if (!this.#running && state?.attempt) this.#start(state);
+    await this.#running;
+  }
+
+  /** False if there is no room. Waiting is no attempt. */
+  #start(state: State): boolean {
+    const room = takeRoom(state);
+    if (!room) return false;
+    this.#running = this.#score(state, room).finally(() => {
       this.#running = undefined;
     });
-    return this.#running;
+    return true;
   }
 
-  async #runStages(): Promise<void> {
-    // The state is read again after every await: the assessment may have been erased meanwhile.
-    for (let state = this.#store.state; state?.progress; state = this.#store.state) {
-      if (state.progress.runsAlone >= MOST_RUNS_ALONE) await this.#end(state);
-      else if (!(await this.#attempt(state, state.progress))) return;
-    }
-  }
-
-  /**
-   * False if the stage must wait or has thrown. A recording that kills the isolate looks just like a restart or a
-   * neighbour's crash, so a stage that was cut short next runs alone, and only such runs count against it.
-   */
-  async #attempt(state: State, { stage, model, started, runsAlone }: Progress): Promise<boolean> {
-    const seconds = state.audio.durationSeconds;
-    const lease = workBudget.take(
-      started ? workBudget.capacity : workBytes(seconds, state.text),
-      30_000 + 300 * seconds,
-    );
-    if (!lease) return false;
+  async #score(state: State, { work, turn }: Room): Promise<void> {
     try {
-      this.#store.state = {
-        ...state,
-        progress: { stage, model, started: true, runsAlone: runsAlone + Number(started) },
-      };
-      await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
-      // After a deploy, what another model made is of no use.
-      const stale = model !== modelName(await loadManifest(this.env.ASSETS));
-      if (!this.#store.state) return false;
-      const result = await runStage(stale ? 'align' : stage, this.stages, this.#store);
-      if (!this.#store.state) return false;
-      this.#store.write(result.name, result.artifact);
-      if (result.next)
-        this.#store.state = {
-          ...state,
-          progress: { stage: result.next, model: result.artifact.model, started: false, runsAlone: 0 },
-        };
-      else await this.#end(state);
-      return true;
-    } catch (error) {
-      console.error({ event: 'stage_failed', id: this.ctx.id.toString(), stage, error: String(error) });
-      return false;
+      if (this.#scoring.begin(state)) await this.#scoring.run(this.entrypoints);
     } finally {
-      workBudget.release(lease);
+      workBudget.release(work);
+      turns.release(turn);
     }
+    this.#settleSoon();
   }
 
-  /** Drops the audio and all that was made on the way. */
-  async #end(state: State): Promise<void> {
-    this.#store.remove('submission', 'alignment', 'classification');
-    this.#store.state = { ...state, progress: null };
-    await this.ctx.storage.setAlarm(Date.parse(state.expiresAt));
+  #settle(): Promise<void> {
+    this.#settling ??= settle(this.#id, this.ctx.storage, this.#store, this.entrypoints.Accounts).finally(() => {
+      this.#settling = undefined;
+    });
+    return this.#settling;
+  }
+
+  /** No caller waits for the database or a webhook. An alarm is set already, in case this dies. */
+  #settleSoon(): void {
+    this.ctx.waitUntil(this.#settle());
   }
 }

@@ -1,39 +1,28 @@
 // What one assessment keeps in its object's SQLite storage. docs/architecture.md describes the format.
 
 import type { Alignment, Classification, Submission } from '../../shared/artifacts.ts';
-import type { Assessment, Judgement } from '../../shared/assessment.ts';
+import type { Judgement } from '../../shared/assessment.ts';
 import { sum } from '../../shared/numbers.ts';
 import { pack, unpack } from '../../shared/packing.ts';
+import { type Facts, FORMAT, type State } from './state.ts';
 
-export const FORMAT = 1;
 /** A row holds 2 MB at most. */
 const ROW_BYTES = 1_900_000;
 
-export type Stage = 'align' | 'classify' | 'aggregate';
-
-export interface Progress {
-  stage: Stage;
-  /** The model that made the stored artifact. */
-  model: string | null;
-  /** Set before a stage runs and cleared with its result, so finding it set means that the run was cut short. */
-  started: boolean;
-  /** Runs of this stage that had the isolate to themselves. */
-  runsAlone: number;
-}
-
-export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt' | 'text' | 'audio'> {
-  format: typeof FORMAT;
-  tenant: string;
-  /** Null once the assessment has ended. */
-  progress: Progress | null;
-}
+/** The last stage's result. Each takes the place of the one before, since rows written cost more than CPU. */
+export type Result =
+  | { next: 'classify'; artifact: Alignment }
+  | { next: 'aggregate'; artifact: Classification }
+  | { next: null; artifact: Judgement };
 
 interface Artifacts {
   submission: Submission;
-  alignment: Alignment;
-  classification: Classification;
-  /** An assessment that has ended without one has failed. */
-  judgement: Judgement;
+  result: Result;
+}
+
+interface Format1 extends Pick<State, 'tenant' | 'createdAt' | 'expiresAt'>, Facts {
+  format: 1;
+  progress: object | null;
 }
 
 export class Store {
@@ -44,8 +33,10 @@ export class Store {
   }
 
   get state(): State | undefined {
-    const state = this.#kv.get<State>('state');
-    if (state && state.format !== FORMAT) throw new Error(`This release cannot open stored format ${state.format}.`);
+    const state = this.#kv.get<State | Format1>('state');
+    if (state?.format === 1) return this.#migrate(state);
+    const format: number = state?.format ?? FORMAT;
+    if (format !== FORMAT) throw new Error(`This release cannot open stored format ${format}.`);
     return state;
   }
 
@@ -53,28 +44,71 @@ export class Store {
     this.#kv.put('state', state);
   }
 
-  /** An artifact's rows: `name/0`, `name/1` and so on. */
-  #rows(name: keyof Artifacts): [string, Uint8Array][] {
-    return [...this.#kv.list<Uint8Array>({ prefix: `${name}/` })];
+  /** One that had not ended starts again from its submission. One that had is older than the ledger, and stays out of it. */
+  #migrate({ tenant, createdAt, expiresAt, text, audio, progress }: Format1): State {
+    const artifact = this.#read<Judgement>('judgement');
+    if (artifact) this.write('result', { next: null, artifact });
+    for (const name of ['alignment', 'classification', 'judgement']) this.#trim(name, 0);
+    const attempt = progress && { started: false, runsAlone: 0, stage: 'align' as const };
+    this.state = {
+      format: FORMAT,
+      tenant,
+      createdAt,
+      expiresAt,
+      facts: { text, audio },
+      attempt,
+      billableSeconds: 0,
+      duties: {},
+    };
+    return this.state;
   }
 
-  read<Name extends keyof Artifacts>(name: Name): Artifacts[Name] | undefined {
-    const rows = this.#rows(name);
-    if (rows.length === 0) return undefined;
+  /** An artifact's rows are `name/0`, `name/1` and so on. */
+  #read<T>(name: string): T | undefined {
+    const rows = [...this.#kv.list<Uint8Array>({ prefix: `${name}/` })];
+    if (rows.length < 2) return rows[0] && unpack(rows[0][1]);
     const whole = new Uint8Array(sum(rows.map(([, bytes]) => bytes.length)));
     for (const [key, bytes] of rows) whole.set(bytes, Number(key.slice(name.length + 1)) * ROW_BYTES);
     return unpack(whole);
   }
 
-  write<Name extends keyof Artifacts>(name: Name, artifact: Artifacts[Name]): void {
-    this.remove(name);
-    const whole = pack(artifact);
-    for (let row = 0; row * ROW_BYTES < whole.length; row++) {
-      this.#kv.put(`${name}/${row}`, whole.slice(row * ROW_BYTES, (row + 1) * ROW_BYTES));
-    }
+  #trim(name: string, rows: number): void {
+    for (let row = rows; this.#kv.delete(`${name}/${row}`); row++);
   }
 
-  remove(...names: (keyof Artifacts)[]): void {
-    for (const name of names) for (let row = 0; this.#kv.delete(`${name}/${row}`); row++);
+  read<Name extends keyof Artifacts>(name: Name): Artifacts[Name] | undefined {
+    return this.#read(name);
+  }
+
+  write<Name extends keyof Artifacts>(name: Name, artifact: Artifacts[Name]): void {
+    const whole = pack(artifact);
+    const rows = Math.ceil(whole.length / ROW_BYTES);
+    for (let row = 0; row < rows; row++)
+      this.#kv.put(`${name}/${row}`, whole.slice(row * ROW_BYTES, (row + 1) * ROW_BYTES));
+    this.#trim(name, rows);
+  }
+
+  remove(...names: (keyof Artifacts | 'audio')[]): void {
+    for (const name of names) this.#trim(name, 0);
+  }
+
+  /** The recording as it was sent, a row at a time. */
+  async writeAudio(stream: ReadableStream<Uint8Array>): Promise<void> {
+    const buffer = new Uint8Array(ROW_BYTES);
+    let [rows, filled] = [0, 0];
+    for await (let piece of stream) {
+      while (piece.length) {
+        const count = Math.min(piece.length, ROW_BYTES - filled);
+        buffer.set(piece.subarray(0, count), filled);
+        [piece, filled] = [piece.subarray(count), (filled + count) % ROW_BYTES];
+        if (!filled) this.#kv.put(`audio/${rows++}`, buffer);
+      }
+    }
+    if (filled) this.#kv.put(`audio/${rows++}`, buffer.slice(0, filled));
+    this.#trim('audio', rows);
+  }
+
+  audioRow(row: number): Uint8Array | undefined {
+    return this.#kv.get(`audio/${row}`);
   }
 }

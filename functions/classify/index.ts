@@ -5,6 +5,9 @@ import { classify } from './classify.ts';
 
 export class Classify extends WorkerEntrypoint<Cloudflare.Env> {
   run(alignment: Alignment): Promise<Classification> {
-    return classify(alignment, onnxModel(this.env.ASSETS, 'classifier'));
+    return classify(alignment, {
+      classifier: onnxModel(this.env.ASSETS, 'classifier'),
+      practice: onnxModel(this.env.ASSETS, 'practice'),
+    });
   }
 }

@@ -1,30 +1,76 @@
-import type { Context, Next } from 'hono';
-import { timingSafeEqual } from 'hono/utils/buffer';
-import { Problem } from '../../shared/problem.ts';
+// Who may call a route, from which web page, and how often.
 
-export interface Api {
-  Bindings: Cloudflare.Env;
-  Variables: { tenant: string };
-}
+import type { Context, MiddlewareHandler, Next } from 'hono';
+import type { Caller } from '../../shared/accounts.ts';
+import { Problem, quote } from '../../shared/problem.ts';
+import { type Api, accounts } from './context.ts';
 
-/** The tenant of the configured key. */
-const DEFAULT_TENANT = 'default';
+type Role = Caller['kind'] | 'admin';
+
+const ROLES: Record<Role, string> = {
+  admin: 'the admin key',
+  key: "a tenant's key",
+  token: "an app's token",
+  azure: 'a token from issueToken',
+};
+const RATE_PERIOD_SECONDS = 60;
 
 export async function requireConfiguration(c: Context<Api>, next: Next): Promise<void> {
-  if (!c.env.PHONEMARK_API_KEY?.trim()) {
+  if (!c.env.PHONEMARK_API_KEY?.trim() && !c.env.PHONEMARK_ADMIN_KEY?.trim()) {
     throw new Problem(
       'not_configured',
-      'This service has no key, so it refuses everything. Set one: npx wrangler secret put PHONEMARK_API_KEY',
+      'This service has no key, so it refuses everything. Use npm run deploy, or set one: npx wrangler secret put PHONEMARK_API_KEY',
     );
   }
   await next();
 }
 
-export async function authenticate(c: Context<Api>, next: Next): Promise<void> {
-  const [, key] = /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '') ?? [];
-  if (!key) throw new Problem('unauthorized', 'Send your key in the header "Authorization: Bearer KEY".');
-  if (!(await timingSafeEqual(key, c.env.PHONEMARK_API_KEY!.trim())))
-    throw new Problem('unauthorized', 'That key is not known here.');
-  c.set('tenant', DEFAULT_TENANT);
-  await next();
+export function credentialOf(c: Context<Api>): string | undefined {
+  return (
+    /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ??
+    (c.req.header('Ocp-Apim-Subscription-Key') || undefined)
+  );
+}
+
+/** A browser names the page that calls. Our own page is always let in. */
+export function isOriginAllowed(c: Context<Api>, { tenant }: Caller): boolean {
+  const origin = c.req.header('Origin');
+  return !origin || [new URL(c.req.url).origin, ...tenant.origins].some((one) => one === origin || one === '*');
+}
+
+/** An exam hall has one IP address, so rates go by key and by token. */
+async function limitRate({ KEY_RATE, TOKEN_RATE }: Cloudflare.Env, { grant, keyId }: Caller): Promise<void> {
+  const { success } = await (grant ? TOKEN_RATE.limit({ key: grant.id }) : KEY_RATE.limit({ key: keyId }));
+  if (success) return;
+  const left = RATE_PERIOD_SECONDS - (Math.floor(Date.now() / 1000) % RATE_PERIOD_SECONDS);
+  throw new Problem('rate_limited', `This ${grant ? 'token' : 'key'} has made too many requests this minute.`, left);
+}
+
+export function allow(...roles: Role[]): MiddlewareHandler<Api> {
+  return async (c, next) => {
+    const credential = credentialOf(c);
+    if (!credential)
+      throw new Problem('unauthorized', 'Send your key or token in the header "Authorization: Bearer KEY".');
+    const identity = await accounts().identify(credential);
+    if (identity === 'unknown') throw new Problem('unauthorized', 'That key is not known here.');
+    if (identity === 'revoked')
+      throw new Problem('unauthorized', 'That key, or the key that made that token, was revoked.');
+    if (identity === 'expired') throw new Problem('token_expired', 'That token has expired. Get a new one.');
+    if (identity !== 'admin') c.set('caller', identity);
+    const role = identity === 'admin' ? identity : identity.kind;
+    if (!roles.includes(role))
+      throw new Problem(
+        'forbidden',
+        `This route takes ${roles.map((one) => ROLES[one]).join(' or ')}, and not ${ROLES[role]}.`,
+      );
+    if (identity !== 'admin') {
+      if (role !== 'key' && !isOriginAllowed(c, identity))
+        throw new Problem(
+          'origin_not_allowed',
+          `${quote(c.req.header('Origin')!)} is not among this tenant's origins.`,
+        );
+      await limitRate(c.env, identity);
+    }
+    await next();
+  };
 }

@@ -1,3 +1,5 @@
+const STREAM_BYTES = 256 * 1024;
+
 /** A file left in the pieces in which it arrived: joining 30 MiB would need as much again. */
 export class Chunks {
   readonly pieces: readonly Uint8Array[];
@@ -13,6 +15,18 @@ export class Chunks {
       size += piece.length;
     }
     this.size = size;
+  }
+
+  /** Of copies: a byte stream takes over the buffers that it is given. */
+  stream(): ReadableStream<Uint8Array> {
+    let position = 0;
+    const pull = (controller: ReadableByteStreamController): void => {
+      const piece = new Uint8Array(Math.min(STREAM_BYTES, this.size - position));
+      position += this.read(piece, position);
+      if (piece.length) controller.enqueue(piece);
+      if (position === this.size) controller.close();
+    };
+    return new ReadableStream({ type: 'bytes', pull });
   }
 
   /** Fills `into` from `position` on, as far as the file goes, and returns how many bytes that was. */

@@ -1,4 +1,5 @@
-// Reads the multipart form of a new assessment as it streams in. `request.formData()` would hold the audio three times.
+// Reads a new assessment's body: a multipart form as it streams in, or JSON. `request.formData()` would hold the audio
+// three times.
 
 import {
   getMultipartBoundary,
@@ -9,25 +10,31 @@ import {
   parseMultipartStream,
 } from '@remix-run/multipart-parser';
 import { z } from 'zod';
-import { MAX_AUDIO_BYTES, MAX_FIELD_BYTES, MAX_TEXT_CHARACTERS, MAX_WORDS, MIB } from '../../shared/limits.ts';
+import {
+  MAX_AUDIO_BYTES,
+  MAX_FIELD_BYTES,
+  MAX_JSON_BYTES,
+  MAX_TEXT_CHARACTERS,
+  MAX_WORDS,
+  MIB,
+} from '../../shared/limits.ts';
 import { Problem, quote } from '../../shared/problem.ts';
-import { type Pronunciations, pronunciationsSchema } from '../../shared/prompt/pronunciations.ts';
+import { type Fields, fieldsSchema } from '../../shared/requests.ts';
+import { audioTooLarge, type Hold, metered, readText } from './body.ts';
 import { Chunks } from './chunks.ts';
+import { parseJson, validate } from './validate.ts';
 
-const FIELDS = ['audio', 'text', 'pronunciations'];
-const MAX_BODY_BYTES = MAX_AUDIO_BYTES + 3 * MAX_FIELD_BYTES;
+export const FIELDS = ['audio', ...Object.keys(fieldsSchema.shape)];
+const JSON_FIELDS = ['pronunciations', 'practice', 'metadata', 'retainSeconds', 'retainAudioSeconds'];
+const MAX_FORM_BYTES = MAX_AUDIO_BYTES + 3 * MAX_FIELD_BYTES;
+/** The text, the string parsed from it, and the bytes decoded from that. */
+const JSON_COPIES = 2.5;
 
-export interface AssessmentForm {
+export const jsonBodySchema = fieldsSchema.extend({ audio: z.string().describe('The recording, in base64.') });
+
+export interface Form {
   audio: Chunks;
-  text: string;
-  pronunciations: Pronunciations;
-}
-
-function tooLarge(): Problem {
-  return new Problem(
-    'audio_too_large',
-    `The upload is larger than ${MAX_AUDIO_BYTES / MIB} MiB. Send a compressed format, or 16 kHz mono.`,
-  );
+  fields: Fields;
 }
 
 export function fieldTooLarge(name: string): Problem {
@@ -39,85 +46,73 @@ export function fieldTooLarge(name: string): Problem {
     : new Problem('invalid_request', `${quote(name)} is larger than ${MAX_FIELD_BYTES / 1024} KiB.`);
 }
 
-/** JSON that a caller sent, checked against its schema. */
-export function parseJson<T>(name: string, json: string, schema: z.ZodType<T>): T {
-  let value: unknown;
-  try {
-    value = JSON.parse(json.replace(/^\uFEFF/, ''));
-  } catch (error) {
-    throw new Problem('invalid_request', `${name} is not JSON: ${(error as Error).message}`);
-  }
-  const { data, error } = schema.safeParse(value);
-  if (!error) return data;
-  const { path, message } = error.issues[0]!;
-  throw new Problem(
-    'invalid_request',
-    `${name}${path.length ? ` at ${z.core.toDotPath(path)}` : ''}: ${message.slice(0, 200)}`,
-  );
-}
-
-async function readParts(
-  request: Request,
-  hold: (bytes: number) => Promise<void>,
-): Promise<Map<string, MultipartPart>> {
-  const contentType = request.headers.get('Content-Type') ?? '';
-  const boundary = /^multipart\/form-data/i.test(contentType) && getMultipartBoundary(contentType);
-  if (!boundary || !request.body) {
-    throw new Problem(
-      'unsupported_media_type',
-      'Send multipart/form-data, with its boundary, and the fields "audio" and "text".',
-    );
-  }
-  const declared = Number(request.headers.get('Content-Length'));
-  if (declared > MAX_BODY_BYTES) throw tooLarge();
-  await hold(declared);
-
-  let received = 0;
-  const reader = request.body.getReader();
-  const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
-    const { done, value } = await reader.read();
-    if (done) return controller.close();
-    received += value.length;
-    await hold(Math.max(received, declared));
-    controller.enqueue(value);
-  };
-  const metered = new ReadableStream({ pull }, { highWaterMark: 0 });
-  const limits = { boundary, maxFileSize: MAX_AUDIO_BYTES, maxTotalSize: MAX_BODY_BYTES };
+async function readParts(request: Request, boundary: string, hold: Hold): Promise<Map<string, MultipartPart>> {
+  const limits = { boundary, maxFileSize: MAX_AUDIO_BYTES, maxTotalSize: MAX_FORM_BYTES };
   const parts = new Map<string, MultipartPart>();
   try {
-    for await (const part of parseMultipartStream(metered, limits)) {
-      const name = part.name ?? '';
-      if (!FIELDS.includes(name))
-        throw new Problem('invalid_request', `${quote(name)} is not a field. The fields are ${FIELDS.join(', ')}.`);
-      if (parts.has(name)) throw new Problem('invalid_request', `${quote(name)} was sent twice.`);
-      if (name !== 'audio' && part.size > MAX_FIELD_BYTES) throw fieldTooLarge(name);
-      parts.set(name, part);
-    }
+    await metered(request, MAX_FORM_BYTES, audioTooLarge, hold, async (body) => {
+      for await (const part of parseMultipartStream(body, limits)) {
+        const name = part.name ?? '';
+        if (!FIELDS.includes(name))
+          throw new Problem('invalid_request', `${quote(name)} is not a field. The fields are ${FIELDS.join(', ')}.`);
+        if (parts.has(name)) throw new Problem('invalid_request', `${quote(name)} was sent twice.`);
+        if (name !== 'audio' && part.size > MAX_FIELD_BYTES) throw fieldTooLarge(name);
+        parts.set(name, part);
+      }
+    });
   } catch (error) {
-    if (error instanceof MaxFileSizeExceededError || error instanceof MaxTotalSizeExceededError) throw tooLarge();
+    if (error instanceof MaxFileSizeExceededError || error instanceof MaxTotalSizeExceededError) throw audioTooLarge();
     throw error instanceof MultipartParseError
       ? new Problem('invalid_request', `The multipart body is malformed: ${error.message}.`)
       : error;
-  } finally {
-    reader.releaseLock();
   }
   return parts;
 }
 
-/** `hold` is told how many bytes the body needs before they are read. */
-export async function readAssessmentForm(
-  request: Request,
-  hold: (bytes: number) => Promise<void>,
-): Promise<AssessmentForm> {
-  const parts = await readParts(request, hold);
-  const [audio, text, pronunciations] = FIELDS.map((name) => parts.get(name));
+function fromParts(parts: Map<string, MultipartPart>): Form {
+  const [audio, text] = [parts.get('audio'), parts.get('text')];
   if (!audio || !text) throw new Problem('invalid_request', `The field "${audio ? 'text' : 'audio'}" is missing.`);
-  return {
-    audio: new Chunks(audio.content),
+  // A form sends a field that was left blank.
+  const others = [...parts].filter(([, part]) => part !== audio && part !== text && part.size);
+  const fields = {
+    ...Object.fromEntries(
+      others.map(([name, part]) => [name, JSON_FIELDS.includes(name) ? parseJson(quote(name), part.text) : part.text]),
+    ),
     // A byte-order mark stays, so that spans count from the text's first character as it was sent.
     text: new TextDecoder('utf-8', { fatal: false, ignoreBOM: true }).decode(text.bytes),
-    pronunciations: pronunciations?.size
-      ? parseJson('"pronunciations"', pronunciations.text, pronunciationsSchema)
-      : [],
   };
+  return { audio: new Chunks(audio.content), fields: validate('The form', fields, fieldsSchema) };
+}
+
+async function readJsonForm(request: Request, hold: Hold): Promise<Form> {
+  const tooLarge = (): Problem =>
+    new Problem(
+      'audio_too_large',
+      `A JSON body may have ${MAX_JSON_BYTES / MIB} MiB. Send multipart/form-data, which may have ${MAX_AUDIO_BYTES / MIB} MiB.`,
+    );
+  const json = await metered(request, MAX_JSON_BYTES, tooLarge, (bytes) => hold(JSON_COPIES * bytes), readText);
+  const { audio, ...fields } = validate('The body', parseJson('The body', json), jsonBodySchema);
+  for (const [name, value] of Object.entries(fields))
+    if (JSON.stringify(value).length > MAX_FIELD_BYTES) throw fieldTooLarge(name);
+  try {
+    // A browser's FileReader gives a data URL.
+    const base64 = audio.startsWith('data:') ? audio.slice(audio.lastIndexOf(',') + 1) : audio;
+    return {
+      audio: new Chunks([Uint8Array.fromBase64(base64, { alphabet: /[-_]/.test(base64) ? 'base64url' : 'base64' })]),
+      fields,
+    };
+  } catch {
+    throw new Problem('invalid_request', '"audio" is not base64.');
+  }
+}
+
+export async function readForm(request: Request, hold: Hold): Promise<Form> {
+  const contentType = request.headers.get('Content-Type') ?? '';
+  if (/^application\/json\b/i.test(contentType)) return readJsonForm(request, hold);
+  const boundary = /^multipart\/form-data/i.test(contentType) && getMultipartBoundary(contentType);
+  if (boundary) return fromParts(await readParts(request, boundary, hold));
+  throw new Problem(
+    'unsupported_media_type',
+    'Send multipart/form-data, with its boundary, or application/json, with the fields "audio" and "text".',
+  );
 }

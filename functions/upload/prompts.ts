@@ -1,18 +1,17 @@
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { z } from 'zod';
 import type { PromptPart } from '../../shared/artifacts.ts';
 import type { CheckedPart } from '../../shared/assessment.ts';
-import { MAX_FIELD_BYTES } from '../../shared/limits.ts';
 import { Loaded } from '../../shared/loaded.ts';
 import { type Assets, readModelFile } from '../../shared/models.ts';
 import { onnxModel } from '../../shared/onnx.ts';
 import { Lexicon } from '../../shared/prompt/lexicon.ts';
 import { type PromptModels, readPrompt } from '../../shared/prompt/prompt.ts';
-import { pronunciationsSchema } from '../../shared/prompt/pronunciations.ts';
 import { join } from '../../shared/prompt/rules/numerals.ts';
-import type { Api } from './authenticate.ts';
-import { fieldTooLarge, parseJson } from './form.ts';
+import { checkSchema } from '../../shared/requests.ts';
+import { allow } from './authenticate.ts';
+import type { Api } from './context.ts';
+import { fieldTooLarge } from './form.ts';
+import { readJson } from './validate.ts';
 
 /** A reading of many words has more combinations of their pronunciations than anyone would read through. */
 const MOST_LISTED = 16;
@@ -38,17 +37,8 @@ function describe({ text, span, readings, optional }: PromptPart): CheckedPart {
   };
 }
 
-const checkSchema = z.strictObject({ text: z.string(), pronunciations: pronunciationsSchema.default([]) });
-
-const limit = bodyLimit({
-  maxSize: MAX_FIELD_BYTES,
-  onError: () => {
-    throw fieldTooLarge('text');
-  },
-});
-
-export const prompts = new Hono<Api>().post('/check', limit, async (c) => {
-  const { text, pronunciations } = parseJson('The body', await c.req.text(), checkSchema);
+export const prompts = new Hono<Api>().post('/check', allow('key', 'token'), async (c) => {
+  const { text, pronunciations = [] } = await readJson(c.req.raw, checkSchema, () => fieldTooLarge('text'));
   const parts = await readPrompt(text, pronunciations, await promptModels(c.env.ASSETS));
   return c.json({ parts: parts.map(describe) });
 });

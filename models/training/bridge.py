@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import msgpack
-import numpy as np
 from numpy.typing import NDArray
 
 from corpora import Samples
 from edits import Prompt
 from kernels import to_pcm
+from packing import pack_array, unpack_array
 from phones import PHONES, ROOT, VOWELS
 
 NODE = ROOT / "node_modules/.bin/node"
-_EXTENSIONS: list[type] = [np.int16, np.int32, np.float32]  # as in shared/packing.ts
 EVIDENCE = ("phones", "features", "posteriors", "embeddings")
 
 
@@ -24,14 +23,6 @@ class Alignment:
     words: list[dict[str, Any]]  # one for each word of the prompt, as `AlignedWord` in shared/artifacts.ts
     match: float
     evidence: list[NDArray[Any]]  # in the order of EVIDENCE
-
-
-def _pack_array(values: NDArray[Any]) -> Any:
-    return msgpack.ExtType(_EXTENSIONS.index(values.dtype.type), values.tobytes())
-
-
-def _unpack_array(kind: int, data: bytes) -> NDArray[Any]:
-    return np.frombuffer(data, _EXTENSIONS[kind]).copy()
 
 
 def request(prompt: Prompt) -> dict[str, Any]:
@@ -49,11 +40,11 @@ class Bridge:
 
     def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         assert self._node.stdin and self._node.stdout
-        body = msgpack.packb(message, default=_pack_array)
+        body = msgpack.packb(message, default=pack_array)
         self._node.stdin.write(len(body).to_bytes(4, "little") + body)
         self._node.stdin.flush()
         reply = self._node.stdout.read(int.from_bytes(self._node.stdout.read(4), "little"))
-        return dict(msgpack.unpackb(reply, ext_hook=_unpack_array))
+        return dict(msgpack.unpackb(reply, ext_hook=unpack_array))
 
     def align(self, samples: Samples, prompts: list[Prompt]) -> list[Alignment]:
         reply = self._exchange({"samples": to_pcm(samples), "prompts": [request(p) for p in prompts]})

@@ -3,8 +3,10 @@
 Each step leaves its result in the work folder, and a second run goes on from there."""
 
 import argparse
+import os
 import pickle
 import subprocess
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -70,7 +72,17 @@ def make(speechocean: Path, librispeech: Path, work: Path) -> None:
     thresholds = calibrate(classifier, unseen, mismatches)
     export_classifier(classifier, inputs_of(unseen[0]), files["classifier"])
 
-    write_assets(ROOT / "models/assets", files, thresholds)
+    # The practice model is fitted on evidence from the others, so they are shipped first, beside the one before it.
+    assets, files["practice"] = ROOT / "models/assets", work / "practice.onnx"
+    files["practice"].write_bytes(next(assets.glob("practice.*")).read_bytes())
+    write_assets(assets, files, thresholds)
+    study = ["study", str(speechocean), "--natives", str(librispeech), "--out", str(work), "--parts", "yoon"]
+    subprocess.run(
+        [NODE, ROOT / "clients/cli/phonemark.js", *study],
+        check=True,
+        env=os.environ | {"PHONEMARK_PYTHON": sys.executable},
+    )
+    write_assets(assets, files, thresholds)
     write_reference(acoustic.read_bytes())
     write_parity(encoder, classifier, acoustic, dictionary)
 

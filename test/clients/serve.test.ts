@@ -1,36 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
-import { BOAT, MAIN, phonemark, RITTLE, scratch } from '../support/cli.ts';
+import { expect, test } from 'vitest';
+import { BOAT, phonemark, RITTLE } from '../support/cli.ts';
+import { start } from '../support/server.ts';
 import { join, wav } from '../support/sound.ts';
-
-async function start() {
-  const env = { ...process.env, PHONEMARK_API_KEY: undefined };
-  const server = spawn(process.execPath, [MAIN, 'serve', '--port', '0', '--persist-to', `${scratch}/data`], {
-    env,
-    detached: true,
-  });
-  const exited = once(server, 'exit');
-  const kill = async () => {
-    if (server.exitCode === null && server.signalCode === null) process.kill(-server.pid, 'SIGKILL');
-    await exited;
-  };
-  onTestFinished(kill);
-  let printed = '';
-  server.stdout.on('data', (text) => {
-    printed += text;
-  });
-  await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/KEY=\S+\n/);
-  const [, url, key] = /(http\S+)[\s\S]*KEY=(\S+)/.exec(printed);
-  return {
-    url,
-    key,
-    pid: server.pid,
-    kill,
-    call: (path, init) => fetch(url + path, { ...init, headers: { Authorization: `Bearer ${key}`, ...init?.headers } }),
-  };
-}
 
 test('an assessment cut short by kill -9 finishes after a restart, as it would have', async () => {
   const samples = new Int16Array(new Uint8Array(readFileSync(RITTLE).subarray(44)).buffer);
@@ -81,4 +53,36 @@ test('--url scores on a running server, with its key alone', async () => {
     code: 2,
     stderr: expect.stringContaining('in use'),
   });
+});
+
+test("the operator's commands take a tenant from its first key to its bill, and the log keeps no secret", async () => {
+  const { url, adminKey, printed } = await start();
+  const run = (args, more) => phonemark(args, { PHONEMARK_URL: url, PHONEMARK_ADMIN_KEY: adminKey, ...more });
+  const json = async (...args) => JSON.parse((await run([...args, '--json'])).stdout);
+  const { id } = await json('tenants', 'create', 'A school', '--monthly-cap-seconds', '600');
+  expect(
+    await json('tenants', 'set', id, '--monthly-cap-seconds', 'none', '--origins', 'https://a.example'),
+  ).toMatchObject({
+    monthlyCapSeconds: null,
+    origins: ['https://a.example'],
+  });
+  const first = await json('keys', 'create', id);
+  const { key } = await json('keys', 'rotate', id, first.id, '--grace-seconds', '0');
+  const score = (PHONEMARK_API_KEY) => run(['score', RITTLE, '--text', BOAT, '--url', url], { PHONEMARK_API_KEY });
+  expect((await score(first.key)).stderr).toContain('revoked');
+  expect((await score(key)).code).toBe(0);
+  expect((await run(['usage', id, '--csv'])).stdout).toMatch(/^date,assessments,billableSeconds\n[\d-]+,1,5\n$/);
+  expect(await run(['keys', 'list', 'nobody'])).toMatchObject({
+    code: 1,
+    stderr: 'Refused: There is no such tenant.\n',
+  });
+
+  const lines = printed()
+    .split('\n')
+    .filter((line) => line.startsWith('{'));
+  expect(lines.map((line) => JSON.parse(line)).filter(({ route }) => route === '/v1/assessments')).toMatchObject([
+    { event: 'request', status: 401, code: 'unauthorized' },
+    { status: 200, tenant: id, outcome: 'scored', stages: { upload: expect.any(Number), align: expect.any(Number) } },
+  ]);
+  for (const secret of [key, adminKey, 'little']) expect(lines.join()).not.toContain(secret);
 });

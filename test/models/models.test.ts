@@ -24,9 +24,11 @@ const manifest = await loadManifest(env.ASSETS);
 const acoustic = await readModelFile(env.ASSETS, 'acoustic');
 const encoder = new Encoder(encoderModule, acoustic);
 
-test('the files are those of the manifest, and come to 12 MB at most', async () => {
+test('the files are those of the manifest, and those that score come to 12 MB at most', async () => {
   const files = await Promise.all(Object.keys(manifest.files).map((name) => readModelFile(env.ASSETS, name)));
-  expect(sum(files.map((bytes) => bytes.length))).toBeLessThanOrEqual(12e6);
+  const all = sum(files.map((bytes) => bytes.length));
+  expect(all - manifest.files.practice.bytes).toBeLessThanOrEqual(12e6);
+  expect(all).toBeLessThanOrEqual(25e6);
   await expect(readModelFile({ fetch: async () => new Response('other bytes') }, 'lexicon')).rejects.toThrow('hash');
 });
 
@@ -46,10 +48,9 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
   expect(mean(gaps(embeddings, python.embeddings))).toBeLessThan(0.03);
 
   const prompt = await readPrompt(python.text, python.pronunciations, await promptModels(env.ASSETS));
-  const { ratings } = await classify(
-    alignHearing({ samples, prompt }, hearing, kernels, manifest),
-    onnxModel(env.ASSETS, 'classifier'),
-  );
+  const { ratings } = await classify(alignHearing({ samples, prompt }, hearing, kernels, manifest), {
+    classifier: onnxModel(env.ASSETS, 'classifier'),
+  });
   for (const name of RATINGS)
     expect(Math.max(...gaps(ratings[name], python.ratings[name], 1)), name).toBeLessThan(0.05);
 });

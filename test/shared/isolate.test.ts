@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Budget } from '../../shared/budget.ts';
+import { Budget, workBudget, workBytes } from '../../shared/budget.ts';
 import { windows } from '../../shared/inference.ts';
 import { Loaded } from '../../shared/loaded.ts';
 import { sleep } from '../../shared/sleep.ts';
@@ -51,4 +51,14 @@ test('a value is loaded once, and again after a failure', async () => {
     return loads;
   };
   expect(await Promise.all([1, 2, 3].map(() => loaded.get(load).catch(() => 'failed')))).toEqual(['failed', 2, 2]);
+});
+
+test('a passage gives way to a sentence, and not to another passage', () => {
+  const budget = new Budget(Infinity);
+  budget.take(workBytes(300, ''), 100, 0);
+  const hasShorter = () => budget.hasLeaseUnder(workBytes(300, '') / 3, 1);
+  expect(hasShorter()).toBe(false);
+  budget.take(workBytes(5, 'I think so'), 100, 0);
+  expect(hasShorter()).toBe(true);
+  expect(workBytes(300, 'x'.repeat(20_000)) + workBytes(15, 'x'.repeat(300))).toBeLessThan(workBudget.capacity);
 });

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
 
-export const MAIN = resolve('clients/cli/main.ts');
+export const MAIN = resolve('clients/cli/phonemark.js');
 export const [RIGHT, RITTLE] = ['right', 'rittle'].map((name) => resolve(`docs/samples/${name}.wav`));
 export const BOAT = 'I think the little boat will sail across the water before dark.';
 

@@ -1,8 +1,12 @@
+import { applyD1Migrations, runInDurableObject } from 'cloudflare:test';
 import { env, exports } from 'cloudflare:workers';
+import { expect } from 'vitest';
 import { Chunks } from '../../functions/upload/chunks.ts';
 import decoder from '../../functions/upload/ffmpeg/decoder.wasm';
 import { decodeRecording } from '../../functions/upload/recording.ts';
 import { wav } from './sound.ts';
+
+await applyD1Migrations(env.DB, env.MIGRATIONS);
 
 export const BOAT = 'I think the little boat will sail across the water before dark.';
 export const GOAT = 'My sister keeps a white goat in her garden.';
@@ -33,7 +37,7 @@ export function form(fields) {
   for (const [name, value] of Object.entries(fields)) {
     if (value instanceof Int16Array) body.set(name, new Blob([wav(value)]));
     else if (value instanceof Uint8Array) body.set(name, new Blob([value]));
-    else if (value !== undefined) body.set(name, Array.isArray(value) ? JSON.stringify(value) : value);
+    else if (value !== undefined) body.set(name, typeof value === 'string' ? value : JSON.stringify(value));
   }
   return body;
 }
@@ -50,4 +54,45 @@ export async function assess(audio, text, pronunciations) {
 export function faults({ status, reason, words, detail }) {
   if (status !== 'scored') return [detail ?? reason ?? status];
   return words.filter((word) => word.verdict !== 'correct').map((word) => `${word.spoken}:${word.verdict}`);
+}
+
+export async function expectProblem(response, status, code, cause = '') {
+  expect(response.headers.get('Content-Type')).toBe('application/problem+json');
+  expect(await response.json()).toMatchObject({ status, code, detail: expect.stringContaining(cause) });
+  expect(response.status).toBe(status);
+}
+
+/** The API as one key or token has it. */
+export function as(credential) {
+  const bearer = { Authorization: `Bearer ${credential}` };
+  const send = (method, path, body, headers) =>
+    call(path, { method, body: body && JSON.stringify(body), headers: { ...bearer, ...headers } });
+  return {
+    credential,
+    send,
+    json: async (...request) => (await send(...request)).json(),
+    post: (fields, headers) => post(fields, { ...bearer, ...headers }),
+    assess: async (fields, headers) => (await post(fields, { ...bearer, ...headers })).json(),
+    token: async (request) => as((await (await send('POST', '/v1/tokens', request)).json()).token),
+  };
+}
+
+export const admin = as('admin-key');
+
+export async function newTenant(settings) {
+  const { id } = await admin.json('POST', '/v1/tenants', { name: 'A school', ...settings });
+  const made = await admin.json('POST', `/v1/tenants/${id}/keys`);
+  return { id, keyId: made.id, ...as(made.key) };
+}
+
+/** Two seconds that are scored, and cost little to score. */
+export async function shortReading() {
+  return { audio: (await samplesOf('docs/samples/right.wav')).slice(0, 25_600), text: 'I think the little boat' };
+}
+
+export function storedIn(id) {
+  return runInDurableObject(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)), async (_, { storage }) => ({
+    keys: [...storage.kv.list()].map(([key]) => key),
+    alarm: await storage.getAlarm(),
+  }));
 }

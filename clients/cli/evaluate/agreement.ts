@@ -2,6 +2,7 @@
 
 import type { AssessedWord, Assessment } from '../../../shared/assessment.ts';
 import { mean, sum } from '../../../shared/numbers.ts';
+import { isFlagged } from '../../../shared/verdicts.ts';
 import type { CorpusWord, Utterance } from './corpus.ts';
 import type { Pair } from './metrics.ts';
 
@@ -38,16 +39,15 @@ function noPairs(): Pairs {
   return Object.fromEntries(KINDS.map((kind) => [kind, []])) as unknown as Pairs;
 }
 
-export function isFlagged(judged: { verdict: string }): boolean {
-  return judged.verdict === 'mispronounced' || judged.verdict === 'omitted';
-}
-
 export function isMispronounced(word: CorpusWord): boolean {
   return word['phones-accuracy'].some((rating) => rating < MISPRONOUNCED);
 }
 
 /** For each word of a prompt made by joining words with spaces, the assessed words that it was read as. */
-export function byPromptWord(texts: readonly string[], outcome: Outcome): AssessedWord[][] {
+export function byPromptWord<Word extends Pick<AssessedWord, 'span'>>(
+  texts: readonly string[],
+  outcome?: { words: Word[] },
+): Word[][] {
   let start = 0;
   return texts.map((text) => {
     const [from, to] = [start, start + text.length];
@@ -100,7 +100,7 @@ export function ourPairs(utterances: readonly Utterance[], outcomes: readonly Ou
 }
 
 /** One expert's marks for a word's phones: {X} is 1, (X) is 0, and [X] was added. */
-function phoneMarks(written: string): number[] {
+export function phoneMarks(written: string): number[] {
   return written
     .trim()
     .split(/\s+/)

@@ -1,17 +1,14 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { openService, type Service, type ServiceOptions } from '../service.ts';
+import type { ServiceOptions } from '../service.ts';
 import { UsageError } from '../usage-error.ts';
 import { inSplit, readCorpus, readNatives, type Split } from './corpus.ts';
 import { type Material, runEvaluation } from './evaluation.ts';
 import { TRAITS, type Trait } from './fairness.ts';
 import { renderReport } from './report.ts';
-import { runner } from './runner.ts';
+import { withRunner } from './runner.ts';
 import { renderSummary } from './summary.ts';
-
-const MOST_WORKERS = 4;
 
 export interface EvaluateOptions extends ServiceOptions {
   split: Split;
@@ -44,18 +41,11 @@ export async function evaluate(corpus: string, options: EvaluateOptions): Promis
   if (!existsSync(dirname(resolve(options.report))))
     throw new UsageError(`There is no folder for the report ${options.report}.`);
   const material = await readMaterial(corpus, options);
-  const services: Service[] = [];
-  try {
-    // One isolate has one thread, so each core gets a Worker.
-    while (services.length < Math.min(availableParallelism(), MOST_WORKERS)) services.push(await openService(options));
-    const evaluation = await runEvaluation(runner(services), material);
-    console.log(options.json ? JSON.stringify(evaluation) : renderSummary(evaluation));
-    await writeFile(
-      options.report,
-      await renderReport(evaluation, `${basename(resolve(corpus))}, ${options.split} split`),
-    );
-    console.error(`\nThe report is in ${options.report}.`);
-  } finally {
-    await Promise.all(services.map((service) => service.close()));
-  }
+  const evaluation = await withRunner(options, (run) => runEvaluation(run, material));
+  console.log(options.json ? JSON.stringify(evaluation) : renderSummary(evaluation));
+  await writeFile(
+    options.report,
+    await renderReport(evaluation, `${basename(resolve(corpus))}, ${options.split} split`),
+  );
+  console.error(`\nThe report is in ${options.report}.`);
 }

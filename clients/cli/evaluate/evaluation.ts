@@ -1,8 +1,9 @@
 // Takes a corpus through the service, and gathers every figure.
 
+import { isFlagged } from '../../../shared/verdicts.ts';
 import { readBytes } from '../files.ts';
 import type { Fields } from '../service.ts';
-import { byPromptWord, expertPairs, isFlagged, isMispronounced, type Outcome, ourPairs } from './agreement.ts';
+import { byPromptWord, expertPairs, isMispronounced, type Outcome, ourPairs } from './agreement.ts';
 import { wordIdentityBaseline } from './baseline.ts';
 import type { NativeRecording, Recording, Utterance } from './corpus.ts';
 import { type Curves, curvesOf } from './curves.ts';

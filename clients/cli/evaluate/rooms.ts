@@ -1,21 +1,10 @@
 // Rooms and microphones that training never met. Training has noise-like reverberation, smooth equalisation and hard
 // clipping; these have discrete echoes, sharp resonances, soft saturation, mains hum and an 8-bit companded line.
 
-import { readFileSync } from 'node:fs';
-import { Chunks } from '../../../functions/upload/chunks.ts';
-import { decodeRecording } from '../../../functions/upload/recording.ts';
 import { SAMPLE_RATE } from '../../../shared/limits.ts';
+import { readSamples } from '../local-stages.ts';
 import { wav } from '../wav.ts';
 import type { Random } from './random.ts';
-
-let decoder: WebAssembly.Module | undefined;
-
-export async function readSamples(file: Uint8Array): Promise<Int16Array> {
-  decoder ??= new WebAssembly.Module(
-    readFileSync(new URL('../../../functions/upload/ffmpeg/decoder.wasm', import.meta.url)),
-  );
-  return (await decodeRecording(decoder, new Chunks([file]))).samples;
-}
 
 /** Schroeder's reverberator: four feedback combs beside the direct sound. */
 function room(dry: Float32Array, random: Random): Float32Array {

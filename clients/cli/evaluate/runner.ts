@@ -1,4 +1,6 @@
-import { type Fields, isProblem, type Service } from '../service.ts';
+import { availableParallelism } from 'node:os';
+import { progress } from '../progress.ts';
+import { type Fields, isProblem, openService, type Service, type ServiceOptions } from '../service.ts';
 import type { Outcome } from './agreement.ts';
 
 export interface Job {
@@ -8,26 +10,10 @@ export interface Job {
 
 export type Runner = (title: string, jobs: readonly Job[]) => Promise<Outcome[]>;
 
-const LOG_EVERY_MS = 15_000;
-
-/** On a terminal one line that is rewritten; in a log, a line now and then. */
-function progress(title: string, total: number): (done: number) => void {
-  const started = Date.now();
-  let logged = 0;
-  return (done) => {
-    const left = Math.round((((Date.now() - started) / done) * (total - done)) / 1000);
-    const line = `${title}: ${done} of ${total}${done < total ? `, about ${left} s left` : ''}`;
-    if (process.stderr.isTTY) {
-      process.stderr.write(`\r\x1b[K${line}${done === total ? '\n' : ''}`);
-    } else if (done === total || Date.now() - logged > LOG_EVERY_MS) {
-      logged = Date.now();
-      console.error(line);
-    }
-  };
-}
+const MOST_WORKERS = 4;
 
 /** Shares the jobs among the services, and leaves nothing stored in them. */
-export function runner(services: readonly Service[]): Runner {
+function runner(services: readonly Service[]): Runner {
   return async (title, jobs) => {
     const outcomes = new Array<Outcome>(jobs.length);
     const queue = jobs.entries();
@@ -45,4 +31,15 @@ export function runner(services: readonly Service[]): Runner {
     await Promise.all(services.map(work));
     return outcomes;
   };
+}
+
+/** One isolate has one thread, so each core gets a Worker. */
+export async function withRunner<T>(options: ServiceOptions, use: (run: Runner) => Promise<T>): Promise<T> {
+  const services: Service[] = [];
+  try {
+    while (services.length < Math.min(availableParallelism(), MOST_WORKERS)) services.push(await openService(options));
+    return await use(runner(services));
+  } finally {
+    await Promise.all(services.map((service) => service.close()));
+  }
 }

@@ -2,8 +2,9 @@
 
 import type { AssessedWord } from '../../../shared/assessment.ts';
 import type { Pronunciations } from '../../../shared/prompt/pronunciations.ts';
+import { isFlagged } from '../../../shared/verdicts.ts';
 import type { Fields } from '../service.ts';
-import { byPromptWord, isFlagged, type Outcome } from './agreement.ts';
+import { byPromptWord, type Outcome } from './agreement.ts';
 import type { Recording } from './corpus.ts';
 import type { Random } from './random.ts';
 

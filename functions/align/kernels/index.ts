@@ -1,8 +1,11 @@
 // The align stage's SIMD kernels, in AssemblyScript. `npm run build:kernels` compiles them to kernels.wasm.
 // They allocate nothing: the caller lays out every buffer from `heapBase()` upward and passes addresses.
 
-export { frameLevels, logMel } from './log-mel';
+export { formants } from './formants';
+export { logMel } from './log-mel';
 export { pitch } from './pitch';
+export { plp } from './plp';
+export { frameLevels } from './spectrum';
 export { viterbi, viterbiScratchBytes } from './viterbi';
 
 export function heapBase(): usize {

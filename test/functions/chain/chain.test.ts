@@ -4,11 +4,14 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { Store } from '../../../functions/chain/store.ts';
 import { promptModels } from '../../../functions/upload/prompts.ts';
 import { workBudget } from '../../../shared/budget.ts';
+import { pack } from '../../../shared/packing.ts';
 import { readPrompt } from '../../../shared/prompt/prompt.ts';
 import { silence } from '../../support/sound.ts';
-import { assess, BOAT, call, file, json, samplesOf } from '../../support/worker.ts';
+import { assess, BOAT, call, file, json, samplesOf, storedIn } from '../../support/worker.ts';
 
 const STAGES = ['Align', 'Classify', 'Aggregate'];
+const OWNER = { tenant: 'default' };
+const TERMS = { ...OWNER, retainSeconds: 86_400, retainAudioSeconds: 0, awaited: false, webhook: false };
 const speech = await samplesOf('docs/samples/rittle.wav');
 const prompt = await readPrompt(BOAT, [], await promptModels(env.ASSETS));
 const undisturbed = await assess(speech, BOAT);
@@ -16,34 +19,32 @@ const undisturbed = await assess(speech, BOAT);
 afterEach(() => vi.useRealTimers());
 
 /** A new assessment whose stages each go through `around(name, run, storage)`. */
-async function submit(around = (_, run) => run(), samples = speech) {
+async function submit(around = (_, run) => run(), samples = speech, terms = {}) {
   const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId());
   const calls = [];
   await runInDurableObject(chain, (object, { storage }) => {
-    const real = object.stages;
+    const real = object.entrypoints;
     const stage = (name) => ({
       run(input) {
         calls.push(name);
         return around(name, () => real[name].run(input), storage, object);
       },
     });
-    object.stages = Object.fromEntries(STAGES.map((name) => [name, stage(name)]));
-    return object.submit('default', { text: BOAT, audio: undisturbed.audio }, { prompt, samples });
+    object.entrypoints = { Accounts: real.Accounts, ...Object.fromEntries(STAGES.map((name) => [name, stage(name)])) };
+    return object.submit({ ...TERMS, facts: { text: BOAT, audio: undisturbed.audio }, ...terms }, { prompt, samples });
   });
   return { chain, calls };
 }
 
 /** With no caller: the alarm alone drives it. */
 async function ended(chain) {
-  await expect.poll(async () => (await chain.read('default'))?.status, { timeout: 60_000 }).not.toBe('processing');
-  return chain.read('default');
+  await expect.poll(async () => (await chain.read(OWNER))?.status, { timeout: 60_000 }).not.toBe('processing');
+  return chain.read(OWNER);
 }
 
-const stored = (chain) =>
-  runInDurableObject(chain, async (_, { storage }) => ({
-    keys: [...storage.kv.list()].map(([key]) => key),
-    alarm: await storage.getAlarm(),
-  }));
+const stored = (chain) => storedIn(chain.id.toString());
+const billed = async (chain) =>
+  (await env.DB.prepare('SELECT seconds FROM ledger WHERE assessment = ?').bind(chain.id.toString()).raw()).flat();
 
 test.each(STAGES)('after %s fails, the chain goes on from the last stored stage', async (failing) => {
   let failures = 0;
@@ -52,6 +53,7 @@ test.each(STAGES)('after %s fails, the chain goes on from the last stored stage'
   );
   expect((await ended(chain)).words).toEqual(undisturbed.words);
   expect(calls).toEqual(STAGES.flatMap((name) => Array(name === failing ? 3 : 1).fill(name)));
+  await expect.poll(() => billed(chain)).toEqual([5]);
 });
 
 test('a stage that always fails runs alone five times, then ends unbilled and without its audio', async () => {
@@ -62,8 +64,11 @@ test('a stage that always fails runs alone five times, then ends unbilled and wi
     alone.push(!lease);
     throw new Error('poison');
   });
+  const neighbour = assess(speech, BOAT);
   expect(await ended(chain)).toMatchObject({ status: 'failed', scores: null, usage: { billableSeconds: 0 } });
   expect(alone).toEqual([false, true, true, true, true, true]);
+  expect((await neighbour).words).toEqual(undisturbed.words);
+  expect(await billed(chain)).toEqual([]);
   expect((await stored(chain)).keys).toEqual(['state']);
 });
 
@@ -74,10 +79,12 @@ test.each([
   const { chain } = await submit(undefined, samples);
   const assessment = await ended(chain);
   expect(assessment.status).toBe(status);
-  expect(await stored(chain)).toEqual({ keys: ['judgement/0', 'state'], alarm: Date.parse(assessment.expiresAt) });
+  await expect
+    .poll(() => stored(chain))
+    .toEqual({ keys: ['result/0', 'state'], alarm: Date.parse(assessment.expiresAt) });
 
   vi.setSystemTime(Date.parse(assessment.expiresAt) + 1);
-  expect(await chain.read('default')).toBeNull();
+  expect(await chain.read(OWNER)).toBeNull();
   await runDurableObjectAlarm(chain);
   expect(await stored(chain)).toEqual({ keys: [], alarm: null });
 });
@@ -85,7 +92,7 @@ test.each([
 test('waiting for room is no attempt', async () => {
   const lease = workBudget.take(workBudget.capacity, 60_000);
   const { chain, calls } = await submit();
-  for (let ask = 0; ask < 10; ask++) expect((await chain.advance('default')).status).toBe('processing');
+  for (let ask = 0; ask < 10; ask++) expect((await chain.advance(OWNER)).assessment.status).toBe('processing');
   expect(calls).toEqual([]);
   workBudget.release(lease);
   expect((await ended(chain)).words).toEqual(undisturbed.words);
@@ -93,18 +100,19 @@ test('waiting for room is no attempt', async () => {
 
 test('callers share one run', async () => {
   const { chain, calls } = await submit();
-  await Promise.all([chain.advance('default'), chain.advance('default'), chain.advance('default')]);
+  await Promise.all([chain.advance(OWNER), chain.advance(OWNER), chain.advance(OWNER)]);
   expect(calls).toEqual(STAGES);
 });
 
 test.each(STAGES)('erased during %s, it stays erased', async (during) => {
   const { chain } = await submit(async (name, run, _, object) => {
     const result = await run();
-    if (name === during) await object.erase('default');
+    if (name === during) await object.erase(OWNER);
     return result;
   });
-  expect(await chain.advance('default')).toBeNull();
-  expect(await stored(chain)).toEqual({ keys: [], alarm: null });
+  expect(await chain.advance(OWNER)).toBeNull();
+  await expect.poll(() => stored(chain)).toEqual({ keys: [], alarm: null });
+  expect(await billed(chain)).toEqual([]);
 });
 
 test('what another model made is made again', async () => {
@@ -118,10 +126,29 @@ test('what another model made is made again', async () => {
   expect(calls).toEqual(['Align', ...STAGES]);
 });
 
+test('a pinned model that a deploy took away fails the assessment, unbilled', async () => {
+  const { chain, calls } = await submit(undefined, speech, { pinnedModel: 'earlier' });
+  expect(await ended(chain)).toMatchObject({
+    status: 'failed',
+    reason: 'model_unavailable',
+    usage: { billableSeconds: 0 },
+  });
+  expect(calls).toEqual([]);
+});
+
+test('erased before it arrives, it is turned away', async () => {
+  const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId());
+  await chain.erase(OWNER, true);
+  expect(
+    await chain.submit({ ...TERMS, facts: { text: BOAT, audio: undisturbed.audio } }, { prompt, samples: speech }),
+  ).toBe('gone');
+  expect((await stored(chain)).keys).toEqual(['state']);
+});
+
 test('another tenant can neither read nor erase it, and an unknown id stores nothing', async () => {
   const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(undisturbed.id));
-  expect([await chain.read('other'), await chain.erase('other')]).toEqual([null, false]);
-  expect((await chain.read('default')).id).toBe(undisturbed.id);
+  expect([await chain.read({ tenant: 'other' }), await chain.erase({ tenant: 'other' })]).toEqual([null, false]);
+  expect((await chain.read(OWNER)).id).toBe(undisturbed.id);
 
   const unknown = env.ASSESSMENTS.newUniqueId();
   expect((await call(`/v1/assessments/${unknown}`)).status).toBe(404);
@@ -143,14 +170,38 @@ test('five minutes of audio are stored in rows under 2 MB', async () => {
   });
 });
 
-test('an assessment stored in format 1 opens whole', async () => {
-  const { state, assessment } = await json('test/fixtures/format-1/rows.json');
-  const judgement = await file('test/fixtures/format-1/judgement.msgpack');
+async function opened(rows, createdAt) {
   const id = env.ASSESSMENTS.newUniqueId();
   await runInDurableObject(env.ASSESSMENTS.get(id), (_, { storage }) => {
-    storage.kv.put('state', state);
-    storage.kv.put('judgement/0', judgement);
+    for (const [key, value] of Object.entries(rows)) storage.kv.put(key, value);
   });
-  vi.setSystemTime(state.createdAt);
-  expect(await (await call(`/v1/assessments/${id}`)).json()).toEqual({ ...assessment, id: id.toString() });
+  vi.setSystemTime(createdAt);
+  return id.toString();
+}
+
+test.each([
+  [1, 'judgement'],
+  [2, 'result'],
+])('an assessment stored in format %i opens whole, and again', async (format, name) => {
+  const { state, assessment } = await json(`test/fixtures/format-${format}/rows.json`);
+  const id = await opened(
+    { state, [`${name}/0`]: await file(`test/fixtures/format-${format}/${name}.msgpack`) },
+    state.createdAt,
+  );
+  for (const _ of [1, 2]) expect(await (await call(`/v1/assessments/${id}`)).json()).toEqual({ ...assessment, id });
+  expect((await storedIn(id)).keys).toEqual(['result/0', 'state']);
+});
+
+test('one that format 1 left half-way is finished', async () => {
+  const { state } = await json('test/fixtures/format-1/rows.json');
+  const progress = { stage: 'classify', model: 'en-us.1.32a4e715ee66', started: true, runsAlone: 0 };
+  const rows = {
+    state: { ...state, text: BOAT, progress },
+    'submission/0': pack({ prompt, samples: speech }),
+    'alignment/0': pack({}),
+  };
+  const id = await opened(rows, state.createdAt);
+  const { assessment } = await env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)).advance(OWNER);
+  expect(assessment.words).toEqual(undisturbed.words);
+  expect((await storedIn(id)).keys).toEqual(['result/0', 'state']);
 });

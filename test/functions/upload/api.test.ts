@@ -1,18 +1,12 @@
 import { listDurableObjectIds } from 'cloudflare:test';
 import { env } from 'cloudflare:workers';
 import { describe, expect, test } from 'vitest';
-import app from '../../../functions/upload/index.ts';
-import { hex } from '../../../shared/models.ts';
+import { app } from '../../../functions/upload/index.ts';
+import { hex } from '../../../shared/digest.ts';
 import { silence, wav } from '../../support/sound.ts';
-import { assess, BOAT, call, faults, file, form, post } from '../../support/worker.ts';
+import { assess, BOAT, call, expectProblem, faults, file, form, post } from '../../support/worker.ts';
 
 const right = await file('docs/samples/right.wav');
-
-async function expectProblem(response, status, code, cause) {
-  expect(response.headers.get('Content-Type')).toBe('application/problem+json');
-  expect(await response.json()).toMatchObject({ status, code, detail: expect.stringContaining(cause) });
-  expect(response.status).toBe(status);
-}
 
 describe('an assessment', () => {
   test('names the planted error and nothing else', async () => {
@@ -128,7 +122,7 @@ describe('keys', () => {
       const response = await app.request(
         path,
         { headers: { Authorization: 'Bearer undefined' } },
-        { ...env, PHONEMARK_API_KEY },
+        { ...env, PHONEMARK_API_KEY, PHONEMARK_ADMIN_KEY: undefined },
       );
       expect(response.headers.has('Retry-After')).toBe(true);
       await expectProblem(response, 503, 'not_configured', 'wrangler secret put PHONEMARK_API_KEY');
@@ -164,6 +158,24 @@ describe('bad input is refused by its cause, and nothing is stored', () => {
     'text in Latin-1': [{ text: Uint8Array.of(99, 97, 102, 233) }, 422, 'prompt_unreadable', 'UTF-8'],
     'an unknown field': [{ language: 'en' }, 400, 'invalid_request', '"language"'],
     'pronunciations that are not JSON': [{ pronunciations: 'boat: B OW T' }, 400, 'invalid_request', 'not JSON'],
+    'an unknown first language': [{ practice: { firstLanguage: 'tlh' } }, 400, 'invalid_request', 'ko, zh'],
+    'a subject with a line end': [{ subject: 'a\nb' }, 400, 'invalid_request', 'subject'],
+    'too much metadata': [{ metadata: { note: 'x'.repeat(5000) } }, 400, 'invalid_request', '4096 bytes'],
+    'metadata nested without end': [
+      { metadata: `{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}` },
+      400,
+      'invalid_request',
+      'metadata',
+    ],
+    'a retention that is no number': [{ retainSeconds: 'a week' }, 400, 'invalid_request', 'retainSeconds'],
+    "more than the tenant's retention": [{ retainSeconds: 9e6 }, 400, 'invalid_request', 'at most'],
+    'audio kept past its assessment': [
+      { retainSeconds: 5, retainAudioSeconds: 6 },
+      400,
+      'invalid_request',
+      'at most the 5',
+    ],
+    'a model that is not deployed': [{ model: 'en-us.1.old' }, 422, 'model_unavailable', 'en-us.1.old'],
     'occurrence 0': [given({ occurrence: 0 }), 400, 'invalid_request', '[0].occurrence'],
     'an occurrence too many': [given({ occurrence: 2 }), 422, 'invalid_pronunciation', 'only 1 time'],
     'an unknown phone': [given({ accept: ['B OH T'] }), 422, 'invalid_pronunciation', '"OH"'],
@@ -210,6 +222,38 @@ describe('bad input is refused by its cause, and nothing is stored', () => {
       400,
       'invalid_request',
       'malformed',
+    );
+  });
+});
+
+describe('JSON with base64 audio', () => {
+  const send = (body) =>
+    call('/v1/assessments', {
+      method: 'POST',
+      body: JSON.stringify(body),
+      headers: { 'Content-Type': 'application/json; charset=utf-8' },
+    });
+
+  test('gives what the form gives, however the base64 is written', async () => {
+    const { words, audio } = await assess(right, BOAT);
+    const plain = right.toBase64();
+    for (const written of [
+      plain,
+      `data:audio/wav;base64,${plain}`,
+      plain.replace(/.{76}/g, '$&\r\n'),
+      right.toBase64({ alphabet: 'base64url', omitPadding: true }),
+    ])
+      expect(await (await send({ audio: written, text: BOAT })).json()).toMatchObject({ words, audio });
+  });
+
+  test('names what is wrong', async () => {
+    await expectProblem(await send({ audio: '%%%', text: BOAT }), 400, 'invalid_request', 'not base64');
+    await expectProblem(await send({ audio: '', text: BOAT, voice: 1 }), 400, 'invalid_request', 'voice');
+    await expectProblem(
+      await send({ audio: 'A'.repeat(14 * 2 ** 20), text: BOAT }),
+      413,
+      'audio_too_large',
+      'multipart',
     );
   });
 });

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { align } from '../../functions/align/align.ts';
+import { classify } from '../../functions/classify/classify.ts';
+import { readPrompt } from '../../shared/prompt/prompt.ts';
+import { readBytes } from './files.ts';
+import { loadStages, readSamples } from './local-stages.ts';
+import { ROOT } from './root.ts';
+import { UsageError } from './usage-error.ts';
+
+/** With a word that no lexicon has, so that every model is run. */
+const PROMPT = 'I think the little boat will sail across the water before darqk.';
+
+/** Refuses a folder of models, with the cause, unless it loads and takes a sample through its classifiers. */
+export async function checkModels(folder: string): Promise<void> {
+  const stages = await loadStages(folder);
+  const samples = await readSamples(await readBytes(join(ROOT, 'docs/samples/right.wav')));
+  try {
+    const submission = { samples, prompt: await readPrompt(PROMPT, [], stages), practice: 'ko' as const };
+    const { refusal } = await classify(await align(submission, stages.kernels, stages.encode, stages.manifest), stages);
+    if (refusal) throw new Error(`A clean sample was refused as ${refusal}.`);
+  } catch (error) {
+    throw new UsageError(`The models in ${folder} do not work: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,49 @@
+// One reading through the product's own stages, as models/training/study/evidence.py reads it.
+
+import { aggregate } from '../../../functions/aggregate/aggregate.ts';
+import { alignHearing } from '../../../functions/align/align.ts';
+import { FEATURES } from '../../../functions/align/evidence.ts';
+import { hear, speechFrames } from '../../../functions/align/hearing.ts';
+import { Landmarks } from '../../../functions/align/landmarks.ts';
+import { classify } from '../../../functions/classify/classify.ts';
+import { isJudged } from '../../../shared/artifacts.ts';
+import { readPrompt } from '../../../shared/prompt/prompt.ts';
+import { isFlagged } from '../../../shared/verdicts.ts';
+import { byPromptWord } from '../evaluate/agreement.ts';
+import { readBytes } from '../files.ts';
+import { type LocalStages, readSamples } from '../local-stages.ts';
+import type { Reading } from './reading.ts';
+
+export async function describe(reading: Reading, stages: LocalStages, withLandmarks: boolean): Promise<object> {
+  const { kernels, encode, manifest } = stages;
+  const texts = reading.words.map((word) => word.text);
+  const prompt = await readPrompt(texts.join(' '), reading.pronunciations ?? [], stages);
+  const samples = await readSamples(await readBytes(reading.path));
+  const hearing = await hear(samples, kernels, encode);
+  const alignment = alignHearing({ samples, prompt }, hearing, kernels, manifest);
+  const classification = await classify(alignment, stages);
+  const judgement = aggregate(classification, manifest.thresholds);
+
+  const found = alignment.words.filter(isJudged);
+  const [own, assessed] = [byPromptWord(texts, { words: found }), byPromptWord(texts, judgement)];
+  const landmarks = withLandmarks && new Landmarks(kernels, samples, speechFrames(hearing));
+  return {
+    ...reading,
+    words: reading.words.map((word, index) => ({
+      ...word,
+      rows: own[index]!.flatMap(({ phones }) => phones).length,
+      flagged: assessed[index]!.some(isFlagged),
+      omitted: assessed[index]!.some(({ verdict }) => verdict === 'omitted'),
+      inserted: assessed[index]!.flatMap(({ insertedPhones }) => insertedPhones).length,
+      errorTypes: assessed[index]!.flatMap(({ phones }) => phones.map(({ errorType }) => errorType ?? '')),
+    })),
+    scored: judgement.status === 'scored',
+    featureNames: FEATURES,
+    ...alignment.evidence,
+    errorProbability: classification.ratings.errorProbability,
+    score: classification.ratings.score,
+    landmarks: landmarks
+      ? Float32Array.from(found.flatMap(({ phones }) => phones.flatMap((phone) => [...landmarks.of(phone)])))
+      : undefined,
+  };
+}

@@ -1,0 +1,75 @@
+// What the stages' pure functions need, to run in this process instead of a Worker.
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { Encoder } from '../../functions/align/encoder.ts';
+import type { Encode } from '../../functions/align/hearing.ts';
+import { Kernels } from '../../functions/align/kernels.ts';
+import { Chunks } from '../../functions/upload/chunks.ts';
+import { decodeRecording } from '../../functions/upload/recording.ts';
+import type { RunModel } from '../../shared/inference.ts';
+import { checkHash, type Manifest, type ModelFile, manifestSchema } from '../../shared/models.ts';
+import { Lexicon } from '../../shared/prompt/lexicon.ts';
+import { parseJson, readBytes, readText } from './files.ts';
+import { ROOT } from './root.ts';
+import { UsageError } from './usage-error.ts';
+
+export interface LocalStages extends Record<'classifier' | 'practice' | 'speller', RunModel> {
+  manifest: Manifest;
+  lexicon: Lexicon;
+  kernels: Kernels;
+  encode: Encode;
+}
+
+function compile(path: string): WebAssembly.Module {
+  return new WebAssembly.Module(readFileSync(join(ROOT, 'functions', path)));
+}
+
+let decoder: WebAssembly.Module | undefined;
+
+export async function readSamples(file: Uint8Array): Promise<Int16Array> {
+  decoder ??= compile('upload/ffmpeg/decoder.wasm');
+  return (await decodeRecording(decoder, new Chunks([file]))).samples;
+}
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  const path = join(folder, 'manifest.json');
+  const { data, error } = manifestSchema.safeParse(parseJson(await readText(path), path));
+  if (error) throw new UsageError(`${path} is not a manifest of format 2: ${z.prettifyError(error)}`);
+  return data;
+}
+
+async function onnxModel(bytes: Uint8Array): Promise<RunModel> {
+  const [{ env, InferenceSession }, { runSession }] = await Promise.all([
+    import('onnxruntime-web/wasm'),
+    import('../../shared/onnx-session.ts'),
+  ]);
+  env.wasm.numThreads = 1;
+  env.wasm.wasmBinary = readFileSync(new URL(import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm')));
+  const session = await InferenceSession.create(bytes, { logSeverityLevel: 4 });
+  return (inputs) => runSession(session, inputs);
+}
+
+export async function loadStages(folder: string): Promise<LocalStages> {
+  const manifest = await readManifest(folder);
+  const open = async <T>(file: ModelFile, use: (bytes: Uint8Array) => T): Promise<Awaited<T>> => {
+    const path = join(folder, manifest.files[file].name);
+    const bytes = new Uint8Array(await readBytes(path));
+    try {
+      return await use(await checkHash(bytes, manifest.files[file]));
+    } catch (error) {
+      throw new UsageError(`Cannot load ${path}: ${(error as Error).message}`);
+    }
+  };
+  const encoder = await open('acoustic', (bytes) => new Encoder(compile('align/encoder/encoder.wasm'), bytes));
+  return {
+    manifest,
+    kernels: new Kernels(compile('align/kernels/kernels.wasm')),
+    encode: (features) => encoder.encode(features),
+    lexicon: await open('lexicon', (bytes) => new Lexicon(bytes)),
+    classifier: await open('classifier', onnxModel),
+    practice: await open('practice', onnxModel),
+    speller: await open('speller', onnxModel),
+  };
+}

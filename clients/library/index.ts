@@ -1,0 +1,151 @@
+import type { z } from 'zod';
+import type { Usage } from '../../shared/accounts.ts';
+import type { Assessment, CheckedPrompt, Page, Summary } from '../../shared/assessment.ts';
+import type { Fields, ListQuery, Token, tokenRequestSchema } from '../../shared/requests.ts';
+import { PhonemarkError } from './error.ts';
+import { type Call, type CallOptions, type Options, pause, send } from './transport.ts';
+
+export type {
+  AssessedPhone,
+  AssessedSyllable,
+  AssessedWord,
+  Feedback,
+  Scores,
+  WebhookEvent,
+} from '../../shared/assessment.ts';
+export type { ErrorCode } from './error.ts';
+export { verifyWebhook } from './webhook.ts';
+export type { Assessment, CallOptions, CheckedPrompt, Options, Page, Summary, Token, Usage };
+export { PhonemarkError };
+
+/** In React Native, a recording is a file's `{ uri }`. */
+export type Audio = Blob | ArrayBuffer | Uint8Array | { uri: string };
+
+export interface AssessRequest extends Fields {
+  audio: Audio;
+}
+
+export interface AssessOptions extends CallOptions {
+  /** By default a new one for each call, which its retries share. Null sends none, and so retries less. */
+  idempotencyKey?: string | null;
+}
+
+const POLL_MS = { first: 300, longest: 5000 };
+
+function formOf({ audio, ...fields }: AssessRequest): FormData {
+  const form = new FormData();
+  const isNative = 'uri' in audio;
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === undefined || value === null) continue;
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    // As a file, because a form's plain fields have their line ends rewritten, which would move the spans.
+    form.append(name, isNative ? text : new Blob([text]));
+  }
+  form.append(
+    'audio',
+    isNative
+      ? ({ name: 'audio', type: 'application/octet-stream', ...audio } as unknown as Blob)
+      : new Blob([audio as BlobPart]),
+  );
+  return form;
+}
+
+/** It need only be unique, and React Native has no `crypto`. */
+function newKey(): string {
+  return [Date.now(), Math.random(), Math.random()].map((part) => part.toString(36)).join('-');
+}
+
+function query(values: object): string {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined && value !== null);
+  return `?${given.map(([name, value]) => `${name}=${encodeURIComponent(value)}`).join('&')}`;
+}
+
+function pathOf(id: string): string {
+  return `/v1/assessments/${encodeURIComponent(id)}`;
+}
+
+/**
+ * ```ts
+ * const phonemark = new Phonemark({ url, token });
+ * const { scores, words } = await phonemark.assess({ audio, text: 'I think so' });
+ * ```
+ */
+export class Phonemark {
+  private readonly options: Options;
+
+  constructor(options: Options) {
+    if (!options.key === !options.token) throw new TypeError('Give either a key or a token.');
+    this.options = options;
+  }
+
+  /** Any route, such as the operator's. A POST is tried again only if it was surely refused. */
+  request<T>(method: string, path: string, body?: object, options?: CallOptions & Partial<Call>): Promise<T> {
+    return send(this.options, { method, path, body, repeatable: method !== 'POST', ...options });
+  }
+
+  private post(
+    request: AssessRequest,
+    { idempotencyKey = newKey(), ...options }: AssessOptions,
+    prefer?: object,
+  ): Promise<Assessment> {
+    const headers = { ...prefer, ...(idempotencyKey && { 'Idempotency-Key': idempotencyKey }) };
+    return this.request('POST', '/v1/assessments', formOf(request), {
+      ...options,
+      headers,
+      repeatable: Boolean(idempotencyKey),
+    });
+  }
+
+  /** Waits for the assessment. Look at its `status`: one that is unscorable or has failed is no error. */
+  assess(request: AssessRequest, options: AssessOptions = {}): Promise<Assessment> {
+    return this.post(request, options);
+  }
+
+  /** Returns as soon as the recording is stored. Follow with `wait`, or leave it to a webhook. */
+  submit(request: AssessRequest, options: AssessOptions = {}): Promise<Assessment> {
+    return this.post(request, options, { Prefer: 'respond-async' });
+  }
+
+  /** Polls until it has ended. Here `timeoutMs` is for the whole wait, and is ten minutes by default. */
+  async wait(id: string, { signal, timeoutMs = 600_000 }: CallOptions = {}): Promise<Assessment> {
+    const deadline = Date.now() + timeoutMs;
+    for (let waitMs = POLL_MS.first; ; waitMs = Math.min(1.5 * waitMs, POLL_MS.longest)) {
+      const assessment = await this.get(id, { signal });
+      if (assessment.status !== 'processing') return assessment;
+      if (Date.now() >= deadline) throw new PhonemarkError('timeout', `It was still processing after ${timeoutMs} ms.`);
+      await pause(Math.min(waitMs, deadline - Date.now()), signal);
+    }
+  }
+
+  get(id: string, options?: CallOptions): Promise<Assessment> {
+    return this.request('GET', pathOf(id), undefined, options);
+  }
+
+  audio(id: string, options?: CallOptions): Promise<Blob> {
+    return this.request('GET', `${pathOf(id)}/audio`, undefined, { ...options, blob: true });
+  }
+
+  list(filter: Partial<ListQuery> = {}, options?: CallOptions): Promise<Page> {
+    return this.request('GET', `/v1/assessments${query(filter)}`, undefined, options);
+  }
+
+  erase(id: string, options?: CallOptions): Promise<void> {
+    return this.request('DELETE', pathOf(id), undefined, options);
+  }
+
+  eraseSubject(subject: string, options?: CallOptions): Promise<void> {
+    return this.request('DELETE', `/v1/subjects/${encodeURIComponent(subject)}`, undefined, options);
+  }
+
+  checkPrompt(prompt: Pick<Fields, 'text' | 'pronunciations'>, options?: CallOptions): Promise<CheckedPrompt> {
+    return this.request('POST', '/v1/prompts/check', prompt, { ...options, repeatable: true });
+  }
+
+  createToken(request: z.input<typeof tokenRequestSchema>, options?: CallOptions): Promise<Token> {
+    return this.request('POST', '/v1/tokens', request, { ...options, repeatable: true });
+  }
+
+  usage(days: { from?: string; to?: string } = {}, options?: CallOptions): Promise<Usage> {
+    return this.request('GET', `/v1/usage${query(days)}`, undefined, options);
+  }
+}

@@ -1,0 +1,76 @@
+// The isolate's copies of keys and their tenants, so that scoring seldom waits on the database, and then on a replica.
+
+import type { Tenant } from '../../shared/accounts.ts';
+import { log } from '../../shared/log.ts';
+import { type Database, type TenantRow, tenantOf } from './tenants.ts';
+
+/** A copy is read again in the background after the first, and before use after the second. */
+const REFRESH_MS = 30_000;
+const STALE_MS = 60_000;
+/** How long a copy serves while the database cannot be reached. */
+const OUTAGE_MS = 15 * 60_000;
+const MOST_COPIES = 2000;
+
+/** Stands for PHONEMARK_API_KEY, which has no row. */
+export const CONFIGURED_KEY = 'configured';
+
+export interface Account {
+  tenant: Tenant;
+  hash: string | null;
+  revokedAt: string | null;
+  monthSeconds: number;
+}
+
+const copies = new Map<string, { account: Account; readAt: number; refreshAt: number }>();
+let changes = 0;
+
+async function read(db: Database, keyId: string): Promise<Account | null> {
+  const row = await db
+    .prepare(
+      `SELECT tenants.*, hash, revoked_at AS revokedAt,
+         (SELECT total(seconds) FROM usage_days WHERE tenant = tenants.id AND day >= ?2) AS monthSeconds
+       FROM tenants LEFT JOIN keys ON keys.id = ?1
+       WHERE tenants.id = iif(?1 = '${CONFIGURED_KEY}', 'default', (SELECT tenant FROM keys WHERE id = ?1))`,
+    )
+    .bind(keyId, new Date().toISOString().slice(0, 7))
+    .first<TenantRow & Omit<Account, 'tenant'>>();
+  return row && { tenant: tenantOf(row), hash: row.hash, revokedAt: row.revokedAt, monthSeconds: row.monthSeconds };
+}
+
+async function refresh(db: D1Database, keyId: string): Promise<Account | null> {
+  const [readAt, seen] = [Date.now(), changes];
+  // A new key may not have reached the replica.
+  const account = (await read(db.withSession('first-unconstrained'), keyId)) ?? (await read(db, keyId));
+  if (copies.size >= MOST_COPIES) copies.delete(copies.keys().next().value!);
+  if (account && seen === changes) copies.set(keyId, { account, readAt, refreshAt: readAt + REFRESH_MS });
+  return account;
+}
+
+export async function findAccount(
+  db: D1Database,
+  keyId: string,
+  context: Pick<ExecutionContext, 'waitUntil'>,
+): Promise<Account | null> {
+  const [copy, now] = [copies.get(keyId), Date.now()];
+  if (!copy || now >= copy.readAt + OUTAGE_MS) return refresh(db, keyId);
+  const stale = now >= copy.readAt + STALE_MS;
+  if (now < copy.refreshAt && !stale) return copy.account;
+  copy.refreshAt = now + REFRESH_MS;
+  const fresh = refresh(db, keyId).catch((error: unknown) => {
+    log('database_failed', { error: String(error) });
+    return copy.account;
+  });
+  if (stale) return fresh;
+  context.waitUntil(fresh);
+  return copy.account;
+}
+
+/** After a change to a tenant or a key, which then holds at once in this isolate. */
+export function forgetAccounts(tenant: string): void {
+  changes++;
+  for (const [keyId, { account }] of copies) if (account.tenant.id === tenant) copies.delete(keyId);
+}
+
+export function countSeconds(tenant: string, seconds: number): void {
+  for (const { account } of copies.values()) if (account.tenant.id === tenant) account.monthSeconds += seconds;
+}

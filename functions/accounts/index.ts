@@ -1,0 +1,77 @@
+import { WorkerEntrypoint } from 'cloudflare:workers';
+import type { Entry, Grant, Key, NewTenant, ShownKey, Tenant, TenantChange, Usage } from '../../shared/accounts.ts';
+import type { Assessment } from '../../shared/assessment.ts';
+import type { ListQuery, Token } from '../../shared/requests.ts';
+import { type Identity, identify, issueToken } from './credentials.ts';
+import { countSeconds, findAccount, forgetAccounts } from './directory.ts';
+import { createKey, listKeys, revokeKey } from './keys.ts';
+import { bill, readUsage } from './ledger.ts';
+import { listRecords, record } from './records.ts';
+import { freezeUsage, reportToStripe } from './stripe.ts';
+import { changeTenant, createTenant, listTenants, readTenant } from './tenants.ts';
+import { sendWebhook } from './webhooks.ts';
+
+/** Everything that touches the database. A method gives null where there is no such tenant or key. */
+export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
+  identify(credential: string): Promise<Identity> {
+    return identify(this.env, credential, (keyId) => findAccount(this.env.DB, keyId, this.ctx));
+  }
+
+  issueToken(keyId: string, ttlSeconds: number, grant?: Grant): Promise<Token> {
+    return issueToken(this.env, keyId, ttlSeconds, grant);
+  }
+
+  createTenant(settings: NewTenant): Promise<Tenant> {
+    return createTenant(this.env.DB, settings);
+  }
+
+  listTenants(): Promise<Tenant[]> {
+    return listTenants(this.env.DB);
+  }
+
+  readTenant(id: string): Promise<Tenant | null> {
+    return readTenant(this.env.DB, id);
+  }
+
+  async changeTenant(id: string, change: TenantChange): Promise<Tenant | null> {
+    // What was used so far belongs to the customer that the tenant had then.
+    if (change.stripeCustomerId !== undefined) await freezeUsage(this.env.DB);
+    return changeTenant(this.env.DB, id, change).finally(() => forgetAccounts(id));
+  }
+
+  createKey(tenant: string, name: string | null): Promise<ShownKey | null> {
+    return createKey(this.env.DB, tenant, name);
+  }
+
+  listKeys(tenant: string): Promise<Key[]> {
+    return listKeys(this.env.DB, tenant);
+  }
+
+  revokeKey(tenant: string, id: string, graceSeconds: number): Promise<Key | null> {
+    return revokeKey(this.env.DB, tenant, id, graceSeconds).finally(() => forgetAccounts(tenant));
+  }
+
+  /** Bills an assessment and brings its record up to date, both or neither. It is safe to repeat. */
+  async enter(entry: Entry): Promise<void> {
+    const { DB } = this.env;
+    const [billed] = await DB.batch([bill(DB, entry), await record(DB, entry)]);
+    if (billed!.results.length) countSeconds(entry.tenant, entry.billableSeconds);
+  }
+
+  listRecords(tenant: string, query: ListQuery): ReturnType<typeof listRecords> {
+    return listRecords(this.env.DB, tenant, query);
+  }
+
+  readUsage(tenant: string, from: string, to: string): Promise<Usage> {
+    return readUsage(this.env.DB, tenant, from, to);
+  }
+
+  /** To the address that the tenant has now, so that mending it mends the retries too. */
+  async sendWebhook(tenant: string, assessment: Assessment): Promise<void> {
+    await sendWebhook((await readTenant(this.env.DB, tenant))!, assessment);
+  }
+
+  reportToStripe(): Promise<void> {
+    return reportToStripe(this.env);
+  }
+}

@@ -1,0 +1,91 @@
+// The spectrum of a 25 ms Hann window every 10 ms at 16 kHz, less its mean. Four frames fill the four SIMD lanes.
+
+export const WINDOW = 400;
+export const HOP = 160;
+export const FFT = 512;
+export const BINS = FFT / 2;
+
+const hann = memory.data(WINDOW * 4); // f32[WINDOW]
+const twiddles = memory.data(FFT * 4); // f32[FFT / 2][cos, -sin]
+const reversed = memory.data(FFT * 4); // i32[FFT]
+const spectrum = memory.data(FFT * 32, 16); // f32x4[FFT][re, im]
+
+function fillTables(): void {
+  for (let i = 0; i < WINDOW; i++) store<f32>(hann + i * 4, f32(0.5 - 0.5 * Math.cos((2 * Math.PI * i) / WINDOW)));
+  for (let i = 0; i < BINS; i++) {
+    store<f32>(twiddles + i * 8, f32(Math.cos((2 * Math.PI * i) / FFT)));
+    store<f32>(twiddles + i * 8, f32(-Math.sin((2 * Math.PI * i) / FFT)), 4);
+  }
+  for (let i = 1; i < FFT; i++) {
+    store<i32>(reversed + i * 4, (load<i32>(reversed + (i >> 1) * 4) >> 1) | ((i & 1) * BINS));
+  }
+}
+fillTables();
+
+/** Sample `i` of four frames in a row, as fractions of full scale. */
+function fourSamples(samples: usize, i: i32): v128 {
+  const at = samples + i * 2;
+  const integers = i32x4(load<i16>(at), load<i16>(at, HOP * 2), load<i16>(at, HOP * 4), load<i16>(at, HOP * 6));
+  return f32x4.mul(f32x4.convert_i32x4_s(integers), f32x4.splat(1.0 / 32768));
+}
+
+function fourMeans(samples: usize): v128 {
+  let sum = f32x4.splat(0);
+  for (let i = 0; i < WINDOW; i++) sum = f32x4.add(sum, fourSamples(samples, i));
+  return f32x4.div(sum, f32x4.splat(f32(WINDOW)));
+}
+
+/** Radix-2 decimation in time, in place, on input in bit-reversed order. */
+function transform(): void {
+  for (let half = 1; half < FFT; half <<= 1) {
+    for (let k = 0; k < half; k++) {
+      const twiddle = twiddles + k * (BINS / half) * 8;
+      const cos = v128.load32_splat(twiddle);
+      const sin = v128.load32_splat(twiddle, 4);
+      for (let i = k; i < FFT; i += half * 2) {
+        const even = spectrum + i * 32;
+        const odd = even + half * 32;
+        const re = f32x4.sub(f32x4.mul(v128.load(odd), cos), f32x4.mul(v128.load(odd, 16), sin));
+        const im = f32x4.add(f32x4.mul(v128.load(odd), sin), f32x4.mul(v128.load(odd, 16), cos));
+        v128.store(odd, f32x4.sub(v128.load(even), re));
+        v128.store(odd, f32x4.sub(v128.load(even, 16), im), 16);
+        v128.store(even, f32x4.add(v128.load(even), re));
+        v128.store(even, f32x4.add(v128.load(even, 16), im), 16);
+      }
+    }
+  }
+}
+
+/**
+ * The variance of each frame's samples.
+ * samples: i16[(frames - 1) * 160 + 400]; levels: f32[frames]; frames is a multiple of 4.
+ */
+export function frameLevels(samples: usize, frames: i32, levels: usize): void {
+  for (let frame = 0; frame < frames; frame += 4) {
+    const first = samples + frame * HOP * 2;
+    const mean = fourMeans(first);
+    let sum = f32x4.splat(0);
+    for (let i = 0; i < WINDOW; i++) {
+      const centred = f32x4.sub(fourSamples(first, i), mean);
+      sum = f32x4.add(sum, f32x4.mul(centred, centred));
+    }
+    v128.store(levels + frame * 4, f32x4.div(sum, f32x4.splat(f32(WINDOW))));
+  }
+}
+
+/** The four frames from the sample at `first` on, for `fourPowers` to read. */
+export function analyseFour(first: usize): void {
+  const mean = fourMeans(first);
+  memory.fill(spectrum, 0, FFT * 32);
+  for (let i = 0; i < WINDOW; i++) {
+    const windowed = f32x4.mul(f32x4.sub(fourSamples(first, i), mean), v128.load32_splat(hann + i * 4));
+    v128.store(spectrum + load<i32>(reversed + i * 4) * 32, windowed);
+  }
+  transform();
+}
+
+export function fourPowers(bin: i32): v128 {
+  const re = v128.load(spectrum + bin * 32);
+  const im = v128.load(spectrum + bin * 32, 16);
+  return f32x4.add(f32x4.mul(re, re), f32x4.mul(im, im));
+}

@@ -1,0 +1,52 @@
+// The Pronunciation-Assessment header. Real clients vary the case of keys and values, and send "True" as a string.
+
+import { z } from 'zod';
+import { Problem } from '../../../shared/problem.ts';
+import { parseJson, validate } from '../validate.ts';
+
+const NAME = 'The Pronunciation-Assessment header';
+
+/** The first is the default. */
+function choice<const Values extends [string, ...string[]]>(...values: Values): z.ZodType<Values[number]> {
+  const spelled = (given: unknown): unknown =>
+    values.find((value) => value.toLowerCase() === String(given ?? values[0]).toLowerCase()) ?? given;
+  return z.preprocess(spelled, z.enum(values)).prefault(values[0]);
+}
+
+const flag = choice('False', 'True').transform((value) => value === 'True');
+
+const shape = {
+  ReferenceText: z.string().default(''),
+  GradingSystem: choice('FivePoint', 'HundredMark'),
+  Granularity: choice('Phoneme', 'Word', 'FullText'),
+  Dimension: choice('Basic', 'Comprehensive'),
+  PhonemeAlphabet: choice('SAPI', 'IPA'),
+  EnableMiscue: flag,
+  EnableProsodyAssessment: flag,
+  NBestPhonemeCount: z.coerce.number().int().min(0).default(0),
+};
+
+export type Parameters = z.infer<z.ZodObject<typeof shape>>;
+
+function decode(header: string): string {
+  try {
+    return new TextDecoder().decode(Uint8Array.fromBase64(header));
+  } catch {
+    throw new Problem('invalid_request', `${NAME} is not base64.`);
+  }
+}
+
+export function readParameters(header = ''): Parameters {
+  const given = Object.entries(parseJson(NAME, decode(header) || '{}') ?? {});
+  const named = Object.keys(shape).map((name) => [
+    name,
+    given.find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1] ?? undefined,
+  ]);
+  const parameters = validate(NAME, Object.fromEntries(named), z.object(shape));
+  if (!parameters.ReferenceText.trim())
+    throw new Problem(
+      'invalid_request',
+      `${NAME} must have a ReferenceText. Unscripted speech and plain recognition are not served.`,
+    );
+  return parameters;
+}

@@ -1,0 +1,24 @@
+import { exports } from 'cloudflare:workers';
+import type { Caller } from '../../shared/accounts.ts';
+import type { Accounts } from '../accounts/index.ts';
+
+export interface Api {
+  Bindings: Cloudflare.Env;
+  Variables: {
+    /** Set by `allow`. */
+    caller: Caller;
+    /** For the request's log event. */
+    logged: object;
+  };
+}
+
+/** An entrypoint's or an object's methods as they are declared: RPC's own types widen tuples to arrays. */
+export type Remote<T> = {
+  [Name in keyof T]: T[Name] extends (...inputs: infer Inputs) => infer Output
+    ? (...inputs: Inputs) => Promise<Awaited<Output>>
+    : never;
+};
+
+export function accounts(): Remote<Accounts> {
+  return exports.Accounts as unknown as Remote<Accounts>;
+}

@@ -1,0 +1,24 @@
+import type { Context } from 'hono';
+import { Problem } from '../../shared/problem.ts';
+import type { Api } from './context.ts';
+
+/** The database is out of reach, or an object is overloaded or restarting. */
+function willPass(error: Error & { retryable?: boolean; overloaded?: boolean }): boolean {
+  return Boolean(error.retryable || error.overloaded) || error.message.includes('D1_');
+}
+
+/** The answer to anything that was thrown. `status` takes the place of the problem's own. */
+export function answerError(error: Error, c: Context<Api>, status?: number): Response {
+  const problem =
+    error instanceof Problem
+      ? error
+      : willPass(error)
+        ? new Problem('busy', 'The service cannot reach its storage now. Try again.')
+        : new Problem('internal_error', "The service failed. The cause is in the operator's log.");
+  c.set('logged', { ...c.var.logged, code: problem.code, error: problem === error ? undefined : error.stack });
+  const body = { ...problem.toJSON(), ...(status && { status }) };
+  const headers = new Headers({ 'Content-Type': 'application/problem+json' });
+  if (body.status === 401) headers.set('WWW-Authenticate', 'Bearer');
+  if (body.status === 429 || body.status === 503) headers.set('Retry-After', String(problem.retryAfterSeconds));
+  return new Response(JSON.stringify(body), { status: body.status, headers });
+}

@@ -1,0 +1,64 @@
+// What a caller may ask of an assessment, and what it gets where it does not ask.
+
+import type { Caller, Grant } from '../../shared/accounts.ts';
+import { digest } from '../../shared/digest.ts';
+import { Problem, quote } from '../../shared/problem.ts';
+import type { Fields } from '../../shared/requests.ts';
+import type { Terms } from '../chain/index.ts';
+
+/** A candidate must not be able to make an attempt easier, or make it vanish. */
+const NOT_FOR_TOKENS = ['pronunciations', 'model', 'retainSeconds', 'retainAudioSeconds'] as const;
+
+/** A form rewrites line ends, so white space does not count. */
+export function promptDigest(text: string): Promise<string> {
+  return digest(text.trim().split(/\s+/));
+}
+
+/** The fields, with those that the token sets. */
+export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields> {
+  if (!grant) return fields;
+  const chosen = NOT_FOR_TOKENS.find((name) => fields[name] !== undefined);
+  if (chosen) throw new Problem('forbidden', `A token cannot choose "${chosen}".`);
+  const other = (['subject', 'reference'] as const).find(
+    (name) => grant[name] && (fields[name] ?? grant[name]).normalize() !== grant[name].normalize(),
+  );
+  if (other) throw new Problem('forbidden', `This token is for another ${other}.`);
+  if (grant.prompt && grant.prompt !== (await promptDigest(fields.text)))
+    throw new Problem('forbidden', 'This token is for another prompt.');
+  return { ...fields, subject: grant.subject, reference: grant.reference ?? fields.reference, model: grant.model };
+}
+
+export function requireModel(pinned: string | undefined, deployed: string): void {
+  if (pinned !== undefined && pinned !== deployed)
+    throw new Problem('model_unavailable', `The model ${quote(pinned)} is not deployed. This service has ${deployed}.`);
+}
+
+export function requireAllowance({ tenant, monthSeconds }: Caller): void {
+  if (tenant.monthlyCapSeconds === null || monthSeconds < tenant.monthlyCapSeconds) return;
+  const now = new Date();
+  const left = Math.ceil((Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + 1) - now.getTime()) / 1000);
+  throw new Problem(
+    'monthly_cap_reached',
+    `This tenant has used its ${tenant.monthlyCapSeconds} seconds for the month.`,
+    left,
+  );
+}
+
+export function termsOf({ tenant }: Caller, fields: Fields, awaited: boolean): Omit<Terms, 'facts'> {
+  const { retainSeconds = tenant.retainSeconds, retainAudioSeconds = 0 } = fields;
+  const webhook = tenant.webhookUrl !== null;
+  if (retainSeconds > tenant.retainSeconds)
+    throw new Problem('invalid_request', `"retainSeconds" may be at most the tenant's ${tenant.retainSeconds}.`);
+  if (retainAudioSeconds > retainSeconds)
+    throw new Problem(
+      'invalid_request',
+      `"retainAudioSeconds" may be at most the ${retainSeconds} for which the assessment is kept.`,
+    );
+  if (!retainSeconds && !awaited && !webhook) {
+    throw new Problem(
+      'invalid_request',
+      'With "retainSeconds" 0, "Prefer: respond-async" and no webhook, the result could never be delivered. Wait for it, or keep it.',
+    );
+  }
+  return { tenant: tenant.id, pinnedModel: fields.model, retainSeconds, retainAudioSeconds, awaited, webhook };
+}

@@ -1,0 +1,37 @@
+"""Fits heads on exported evidence, and writes a folder of models. Usage: python -m study.train EVIDENCE FROM OUT"""
+
+import json
+import sys
+from pathlib import Path
+
+from assets import write_assets
+from phones import PHONES
+
+from .evidence import read_evidence
+from .heads import FEWEST_ERRORS, fit_heads
+from .heads_onnx import with_heads
+
+
+def train(evidence_folder: Path, earlier: Path, out: Path) -> None:
+    manifest, evidence = json.loads((earlier / "manifest.json").read_text()), read_evidence(evidence_folder, "train")
+    if evidence.phones.empty:
+        sys.exit(
+            "No recording could be aligned to its prompt. Check that the words and the recordings belong together."
+        )
+    heads = fit_heads(evidence, manifest["thresholds"]["errorProbability"])
+    files = {role: earlier / listed["name"] for role, listed in manifest["files"].items()}
+    classifier = evidence_folder / "classifier.onnx"
+    classifier.write_bytes(with_heads(files["classifier"].read_bytes(), heads))
+    write_assets(
+        out,
+        files | {"classifier": classifier},
+        manifest["thresholds"] | {"errorProbability": round(heads.threshold, 3)},
+    )
+    print(f"Heads of their own: {' '.join(heads.own) or 'none'}")
+    print(
+        f"Fewer than {FEWEST_ERRORS} errors, so the shipped head: {' '.join(p for p in PHONES if p not in heads.own) or 'none'}"
+    )
+
+
+if __name__ == "__main__":
+    train(*map(Path, sys.argv[1:]))

@@ -1,0 +1,59 @@
+// The Worker with one more route, for the benchmark and the load test. It collects garbage, and gives what the inspector
+// omits: the size of the WebAssembly memories, and the rows and object requests that Cloudflare would bill.
+
+import { env } from 'cloudflare:workers';
+import worker, { AssessmentChain } from '../../functions/index.ts';
+
+export * from '../../functions/index.ts';
+
+/** There with V8's --expose-gc. */
+declare function gc(): void;
+declare const SyncKvStorage: { prototype: object };
+
+const memories: WeakRef<WebAssembly.Memory>[] = [];
+const counts = { rows: 0, objectRequests: 0 };
+
+// onnxruntime-web makes its own memory; the decoder and the kernels export theirs.
+for (const name of ['Memory', 'Instance'] as const) {
+  const watched = new Proxy(WebAssembly[name], {
+    construct(original, inputs) {
+      const made = Reflect.construct(original, inputs);
+      memories.push(new WeakRef(name === 'Memory' ? made : made.exports.memory));
+      return made;
+    },
+  });
+  Object.assign(WebAssembly, { [name]: watched });
+}
+
+function watch<Result>(prototype: object, names: string[], seen: (result: Result) => void): void {
+  for (const name of names) {
+    const original = Reflect.get(prototype, name);
+    Reflect.set(prototype, name, function (this: object, ...inputs: unknown[]) {
+      const result = original.apply(this, inputs);
+      seen(result);
+      return result;
+    });
+  }
+}
+
+function addRows(count: number): void {
+  counts.rows += count;
+}
+
+watch(SyncKvStorage.prototype, ['put', 'delete'], (deleted) => addRows(Number(deleted !== false)));
+watch(Reflect.get(globalThis, 'DurableObjectStorage').prototype, ['setAlarm', 'deleteAll'], () => addRows(1));
+watch(AssessmentChain.prototype, ['submit', 'advance', 'alarm'], () => counts.objectRequests++);
+watch<Promise<D1Result[]>>(Object.getPrototypeOf(env.DB), ['batch'], async (results) => {
+  for (const { meta } of await results) addRows(meta.rows_written);
+});
+
+export default {
+  fetch(request, env, context) {
+    if (!request.url.endsWith('/probe')) return worker.fetch(request, env, context);
+    gc();
+    return Response.json({
+      ...counts,
+      wasmBytes: memories.reduce((bytes, memory) => bytes + (memory.deref()?.buffer.byteLength ?? 0), 0),
+    });
+  },
+} satisfies ExportedHandler<Cloudflare.Env>;

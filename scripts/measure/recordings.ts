@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import { readCorpus } from '../../clients/cli/evaluate/corpus.ts';
+import { readSamples } from '../../clients/cli/local-stages.ts';
+import { ROOT } from '../../clients/cli/root.ts';
+import { wav } from '../../clients/cli/wav.ts';
+import { SAMPLE_RATE } from '../../shared/limits.ts';
+
+const BOAT = 'i think the little boat will sail across the water before dark';
+const CORPUS_RECORDINGS = 25;
+
+export interface Recording {
+  samples: Int16Array;
+  audio: Uint8Array<ArrayBuffer>;
+  /** In lower case, with no punctuation, as the peers need it. */
+  text: string;
+}
+
+async function recording(path: string, text: string): Promise<Recording> {
+  const samples = await readSamples(readFileSync(path));
+  return { samples, audio: wav(samples), text };
+}
+
+export const SAMPLES = [
+  await recording(`${ROOT}/docs/samples/right.wav`, BOAT),
+  await recording(`${ROOT}/docs/samples/rittle.wav`, BOAT),
+  await recording(`${ROOT}/test/fixtures/goat.flac`, 'my sister keeps a white goat in her garden'),
+  await recording(`${ROOT}/test/fixtures/non-rhotic.flac`, 'the car was parked by the farm'),
+];
+
+/** One of each development speaker's. */
+export async function corpusRecordings(corpus: string): Promise<Recording[]> {
+  const speakers = [...Map.groupBy(await readCorpus(corpus, 'dev'), ({ speaker }) => speaker).values()].slice(
+    0,
+    CORPUS_RECORDINGS,
+  );
+  return Promise.all(
+    speakers.map(([one]) => recording(one!.path, one!.scores.words.map((word) => word.text.toLowerCase()).join(' '))),
+  );
+}
+
+/** The first sample, read once every five seconds. */
+export function passage(seconds: number): Pick<Recording, 'audio' | 'text'> {
+  const samples = new Int16Array(seconds * SAMPLE_RATE);
+  for (let at = 0; at < samples.length; at += 5 * SAMPLE_RATE) samples.set(SAMPLES[0]!.samples, at);
+  return { audio: wav(samples), text: `${BOAT}. `.repeat(seconds / 5) };
+}

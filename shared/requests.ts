@@ -1,0 +1,78 @@
+// What a tenant's servers and apps may send.
+
+import { z } from 'zod';
+import { MAX_METADATA_BYTES, MAX_RETAIN_SECONDS, MAX_TEXT_CHARACTERS } from './limits.ts';
+import { practiceSchema } from './practice/confusions.ts';
+import { pronunciationsSchema } from './prompt/pronunciations.ts';
+
+/** A caller's own name for something. No address could name a subject called "." or "..". */
+export const labelSchema = z
+  .string()
+  .min(1)
+  .max(200)
+  .refine(
+    (label) => !/[\p{Cc}\p{Cs}]|^\.\.?$/u.test(label),
+    'It must be text without control characters, and not "." or "..".',
+  );
+
+export const retainSchema = z.int().min(0).max(MAX_RETAIN_SECONDS);
+
+function isSmall(value: unknown): boolean {
+  try {
+    return new TextEncoder().encode(JSON.stringify(value)).length <= MAX_METADATA_BYTES;
+  } catch {
+    return false; // nested past the stack
+  }
+}
+
+/** Beside the audio. */
+export const fieldsSchema = z.strictObject({
+  text: z.string().describe('The prompt.'),
+  pronunciations: pronunciationsSchema.optional(),
+  practice: practiceSchema.optional(),
+  subject: labelSchema.optional().describe('Who spoke, by an id of your own.'),
+  reference: labelSchema.optional().describe('An exam, an item or a lesson, by an id of your own.'),
+  metadata: z
+    .record(z.string(), z.unknown())
+    .refine(isSmall, `It may have ${MAX_METADATA_BYTES} bytes as JSON.`)
+    .optional(),
+  model: labelSchema.optional().describe('Refuse the request unless this model scores it.'),
+  retainSeconds: retainSchema.optional(),
+  retainAudioSeconds: retainSchema.optional(),
+});
+
+export const checkSchema = fieldsSchema.pick({ text: true, pronunciations: true });
+
+export const tokenRequestSchema = z.strictObject({
+  subject: labelSchema,
+  ttlSeconds: z.int().min(1).max(86_400).default(900),
+  text: z.string().min(1).max(MAX_TEXT_CHARACTERS).optional().describe('The only prompt that it may score.'),
+  maxAssessments: z.int().min(1).max(1000).optional(),
+  reference: labelSchema.optional().describe('Given to each of its assessments.'),
+  model: labelSchema.optional().describe('Pinned for each of its assessments.'),
+});
+
+export const tokenSchema = z.object({ token: z.string(), expiresAt: z.iso.datetime() });
+
+export const listQuerySchema = z.object({
+  subject: labelSchema.optional(),
+  reference: labelSchema.optional(),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}-[0-9a-f]{64}$/, 'It must be the cursor of the page before.')
+    .optional(),
+  limit: z.coerce.number().int().min(1).max(100).default(20),
+});
+
+const day = z.union([z.iso.date(), z.iso.datetime({ offset: true })], 'It must be a date such as 2027-01-31.');
+
+export const usageQuerySchema = z.object({
+  from: day.optional().describe('The first day, in UTC. By default the first of this month.'),
+  to: day.optional().describe('The last day. By default today.'),
+  format: z.enum(['json', 'csv']).optional(),
+});
+
+export type Fields = z.infer<typeof fieldsSchema>;
+export type TokenRequest = z.infer<typeof tokenRequestSchema>;
+export type Token = z.infer<typeof tokenSchema>;
+export type ListQuery = z.infer<typeof listQuerySchema>;

@@ -1,0 +1,108 @@
+import { runDurableObjectAlarm } from 'cloudflare:test';
+import { env, exports } from 'cloudflare:workers';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { sleep } from '../../../shared/sleep.ts';
+import { silence } from '../../support/sound.ts';
+import { admin, expectProblem, newTenant, shortReading, storedIn } from '../../support/worker.ts';
+
+const reading = await shortReading();
+const KEY = { 'Idempotency-Key': 'take-1' };
+const ledgerOf = async ({ id }) =>
+  (await env.DB.prepare('SELECT assessment FROM ledger WHERE tenant = ?').bind(id).raw()).flat();
+const alarmOf = (id) => runDurableObjectAlarm(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)));
+
+afterEach(() => vi.useRealTimers());
+
+test('usage has what was scored, once, and nothing unscorable or refused', async () => {
+  const tenant = await newTenant();
+  const { id, createdAt } = await tenant.assess(reading);
+  await tenant.assess({ ...reading, audio: silence(1) });
+  await tenant.assess({ ...reading, text: '' });
+  await exports.Accounts.enter({ id, tenant: tenant.id, createdAt, billableSeconds: 2, labels: {} });
+  const date = createdAt.slice(0, 10);
+  const amounts = { assessments: 1, billableSeconds: 2 };
+  expect(await tenant.json('GET', `/v1/usage?from=${date}`)).toMatchObject({
+    ...amounts,
+    days: [{ date, ...amounts }],
+  });
+  expect(await (await tenant.send('GET', `/v1/usage?to=${createdAt}`, undefined, { Accept: 'text/csv' })).text()).toBe(
+    `date,assessments,billableSeconds\r\n${date},1,2\r\n`,
+  );
+  expect((await tenant.json('GET', '/v1/usage?to=2020-01-31')).days).toEqual([]);
+  await expectProblem(await tenant.send('GET', '/v1/usage?from=01/02/2027'), 400, 'invalid_request', '2027-01-31');
+});
+
+test('a monthly cap stops new work until the month ends or it is lifted, but not a retry', async () => {
+  const tenant = await newTenant({ monthlyCapSeconds: 2 });
+  const first = await tenant.assess(reading, KEY);
+  await expect.poll(() => ledgerOf(tenant)).toHaveLength(1);
+  const refused = await tenant.post(reading);
+  expect(new Date(Date.now() + 1000 * refused.headers.get('Retry-After') + 1000).getUTCDate()).toBe(1);
+  await expectProblem(refused, 429, 'monthly_cap_reached');
+  expect(await tenant.assess(reading, KEY)).toEqual(first);
+  await admin.send('PATCH', `/v1/tenants/${tenant.id}`, { monthlyCapSeconds: null });
+  expect((await tenant.post(reading)).status).toBe(200);
+});
+
+describe('an Idempotency-Key', () => {
+  test('gives one result and one bill, however many retries race', async () => {
+    const [tenant, other] = [await newTenant(), await newTenant()];
+    const answers = await Promise.all(
+      [1, 2, 3, 4].map(() => tenant.assess({ ...reading, metadata: { a: 1, b: 2 } }, KEY)),
+    );
+    answers.push(await tenant.assess({ metadata: { b: 2, a: 1 }, ...reading }, KEY));
+    for (const answer of answers) expect(answer).toEqual({ ...answers[0], status: 'scored' });
+    expect(await ledgerOf(tenant)).toEqual([answers[0].id]);
+    expect((await other.assess(reading, KEY)).id).not.toBe(answers[0].id);
+  });
+
+  test('is refused with other content, and is free again after bad input', async () => {
+    const tenant = await newTenant();
+    expect((await tenant.post({ ...reading, text: '' }, KEY)).status).toBe(422);
+    await tenant.assess(reading, KEY);
+    for (const change of [{ text: 'I think' }, { audio: silence(1) }, { subject: 'bo' }])
+      await expectProblem(await tenant.post({ ...reading, ...change }, KEY), 422, 'idempotency_mismatch');
+  });
+
+  test.each(['erased', 'never kept', 'expired'])('gets 410 and no second bill when its result was %s', async (how) => {
+    const tenant = await newTenant();
+    const fields = { ...reading, retainSeconds: how === 'never kept' ? 0 : 60 };
+    const { id } = await tenant.assess(fields, KEY);
+    if (how === 'erased') await tenant.send('DELETE', `/v1/assessments/${id}`);
+    if (how === 'expired') vi.setSystemTime(Date.now() + 86_400_000);
+    await alarmOf(id);
+    await expectProblem(await tenant.post(fields, KEY), 410, 'gone');
+    expect([await ledgerOf(tenant), (await storedIn(id)).keys]).toEqual([[id], ['state']]);
+    vi.setSystemTime(Date.now() + 31 * 86_400_000);
+    await alarmOf(id);
+    expect(await storedIn(id)).toEqual({ keys: [], alarm: null });
+  });
+});
+
+test('while the database is down scoring goes on, and the bill outlasts even erasure', async () => {
+  const tenant = await newTenant();
+  await env.DB.exec('ALTER TABLE records RENAME TO lost');
+  const [kept, erased] = [await tenant.assess(reading), await tenant.assess(reading)];
+  await tenant.send('DELETE', `/v1/assessments/${erased.id}`);
+  expect([kept.status, await ledgerOf(tenant), (await storedIn(erased.id)).keys]).toEqual(['scored', [], ['state']]);
+  await env.DB.exec('ALTER TABLE lost RENAME TO records');
+  await expect
+    .poll(async () => (await ledgerOf(tenant)).sort(), { timeout: 30_000 })
+    .toEqual([kept.id, erased.id].sort());
+  await expect.poll(() => storedIn(erased.id)).toEqual({ keys: [], alarm: null });
+});
+
+test('DELETE racing with scoring leaves nothing, and at most the one bill', async () => {
+  const tenant = await newTenant();
+  const ids = [];
+  for (const delayMs of [0, 0, 1, 2, 5, 10, 20, 50, 400]) {
+    const { id } = await tenant.assess(reading, { Prefer: 'respond-async' });
+    await sleep(delayMs);
+    expect((await tenant.send('DELETE', `/v1/assessments/${id}`)).status).toBe(204);
+    ids.push(id);
+  }
+  for (const id of ids) await expect.poll(() => storedIn(id)).toEqual({ keys: [], alarm: null });
+  const ledger = await ledgerOf(tenant);
+  expect([ledger.includes(ids.at(-1)), new Set(ledger).size]).toEqual([true, ledger.length]);
+  expect(await env.DB.prepare('SELECT * FROM records WHERE tenant = ?').bind(tenant.id).raw()).toEqual([]);
+});

@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished } from 'vitest';
+import { MAIN, scratch } from './cli.ts';
+
+/** `npm start`, until the test ends. */
+export async function start() {
+  const env = { ...process.env, PHONEMARK_API_KEY: undefined, PHONEMARK_ADMIN_KEY: undefined };
+  const server = spawn(process.execPath, [MAIN, 'serve', '--port', '0', '--persist-to', `${scratch}/data`], {
+    env,
+    detached: true,
+  });
+  const exited = once(server, 'exit');
+  const kill = async () => {
+    if (server.exitCode === null && server.signalCode === null) process.kill(-server.pid, 'SIGKILL');
+    await exited;
+  };
+  onTestFinished(kill);
+  let printed = '';
+  server.stdout.on('data', (more) => {
+    printed += more;
+  });
+  await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/#token=\S+\n/);
+  const [, url, key, adminKey] = /(http\S+)[\s\S]*API_KEY=(\S+)[\s\S]*ADMIN_KEY=(\S+)/.exec(printed);
+  return {
+    url,
+    key,
+    adminKey,
+    printed: () => printed,
+    pid: server.pid,
+    kill,
+    call: (path, init) => fetch(url + path, { ...init, headers: { Authorization: `Bearer ${key}`, ...init?.headers } }),
+  };
+}
+
+/** A stand-in on loopback, until the test ends. `answer` gives [status, body, headers], or nothing to drop the connection. */
+export async function standIn(answer) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const seen = { method: request.method, url: request.url, headers: request.headers, body: await text(request) };
+    const [status, body, headers] = (await answer(seen, requests.push(seen))) ?? [];
+    if (!status) return request.socket.destroy();
+    response.writeHead(status, { 'Content-Type': 'application/json', ...headers }).end(body && JSON.stringify(body));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
