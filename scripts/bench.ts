@@ -75,7 +75,7 @@ async function againstPeers(corpus?: string): Promise<void> {
   };
   const rounds: number[][] = [];
   for (let round = 0; round <= ROUNDS; round++) {
-    const rows = [];
+    const rows: number[][] = [];
     for (const recording of recordings) {
       const row = [recording.samples.length / SAMPLE_RATE];
       for (const timer of Object.values(timers)) row.push(await timer(recording));

@@ -1,5 +1,5 @@
 // Takes a Cloudflare account to a working service. Run again, it upgrades the service and keeps its data and secrets.
-// Usage: npm run deploy [-- --models DIR]
+// Usage: npm run deploy [-- --models DIR] [-- --dry-run]
 
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
@@ -40,8 +40,9 @@ function namesIn(json: string): string[] {
   return (JSON.parse(json) as { name: string }[]).map(({ name }) => name);
 }
 
-async function deploy(models: string): Promise<void> {
+async function deploy(models: string, dryRun: boolean): Promise<void> {
   await checkModels(models);
+  if (dryRun) return void wrangler(['deploy', '--assets', models, '--dry-run', '--outdir', '.wrangler/dry-run']);
   const has = namesIn(wrangler(['secret', 'list', '--format', 'json'], { ifMissing: '[]' }));
   if (!namesIn(wrangler(['d1', 'list', '--json'], {})).includes(DATABASE))
     wrangler(['d1', 'create', DATABASE, '--update-config=false']);
@@ -71,8 +72,11 @@ async function deploy(models: string): Promise<void> {
 }
 
 try {
-  const { models } = parseArgs({ options: { models: { type: 'string' } } }).values;
-  await deploy(models ? resolve(process.env.INIT_CWD ?? '.', models) : SHIPPED_MODELS);
+  const { values } = parseArgs({ options: { models: { type: 'string' }, 'dry-run': { type: 'boolean' } } });
+  await deploy(
+    values.models ? resolve(process.env.INIT_CWD ?? '.', values.models) : SHIPPED_MODELS,
+    Boolean(values['dry-run']),
+  );
 } catch (error) {
   if (!(error instanceof UsageError)) throw error;
   console.error(error.message);

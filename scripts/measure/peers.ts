@@ -11,7 +11,6 @@ import type { Recording } from './recordings.ts';
 export type Timer = (recording: Recording) => Promise<number>;
 
 export async function startSoundSwallower(): Promise<Timer> {
-  // @ts-expect-error Its declarations are those of a CommonJS module.
   const { Decoder } = await soundSwallower();
   const decoder = new Decoder({
     hmm: `${ROOT}/node_modules/soundswallower/model/en-us`,

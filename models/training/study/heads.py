@@ -117,7 +117,7 @@ def fit_heads(evidence: Evidence, earlier_threshold: float) -> Heads:
         if by_words:
             wrong = blame(evidence, expit(odds))
 
-    # One threshold serves all phones, so the earlier heads are moved along with it and give the verdicts that they gave.
+    # One threshold serves all phones, so the earlier heads are moved along with it, and their verdicts stay.
     has_own = phones.phone.isin(list(own)).to_numpy()
     earlier = logit(earlier_threshold)
     cut = _best_cut(evidence, np.where(has_own, odds, np.where(odds >= earlier, 99, -99))) if own else earlier

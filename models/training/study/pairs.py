@@ -83,7 +83,7 @@ class LandmarkSvm:
 
 
 def fit_combination(by_pair: list[pd.DataFrame]) -> Floats:
-    """One linear SVM over GOP, the landmark SVM's score and the phone's identity. For each pair: two weights, a bias."""
+    """One linear SVM over GOP, the landmark SVM's score and the phone's identity. Each pair's weights and bias."""
     rows, identity = pd.concat(by_pair), np.repeat(np.eye(len(by_pair)), list(map(len, by_pair)), axis=0)
     weights = np.concatenate([balanced(own.wrong) * 500 / len(own) for own in by_pair])
     line = LinearSVC(dual=False).fit(np.hstack([rows[["gop", "svm"]], identity]), ~rows.wrong, weights)

@@ -28,9 +28,8 @@ def train(evidence_folder: Path, earlier: Path, out: Path) -> None:
         manifest["thresholds"] | {"errorProbability": round(heads.threshold, 3)},
     )
     print(f"Heads of their own: {' '.join(heads.own) or 'none'}")
-    print(
-        f"Fewer than {FEWEST_ERRORS} errors, so the shipped head: {' '.join(p for p in PHONES if p not in heads.own) or 'none'}"
-    )
+    others = " ".join(phone for phone in PHONES if phone not in heads.own)
+    print(f"Fewer than {FEWEST_ERRORS} errors, so the shipped head: {others or 'none'}")
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ class Experiments:
             for p, one in jobs
         ]
         work = flag if how == "test" else cross_validate
-        results = iter(run_all(title, work, inputs, self._cache))  # type: ignore[arg-type]
+        results = iter(run_all(title, work, inputs, self._cache))
         judged = self.test if how == "test" else self.training
         outcomes = [Outcome(judged, np.zeros(len(judged.phones), dtype=bool)) for _ in choices]
         for outcome in outcomes:
