@@ -11,6 +11,7 @@ export const MAX_NUMBER_DIGITS = 30;
 export const MAX_PROMPT_PHONES = 30_000;
 export const MAX_FIELD_BYTES = 256 * 1024;
 export const MAX_METADATA_BYTES = 4096;
+export const MAX_METADATA_DEPTH = 16;
 /** Five minutes of 16 kHz WAV in base64. Parsing it takes some times that much memory. */
 export const MAX_JSON_BYTES = 13 * MIB;
 

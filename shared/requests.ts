@@ -1,7 +1,7 @@
 // What a tenant's servers and apps may send.
 
 import { z } from 'zod';
-import { MAX_METADATA_BYTES, MAX_RETAIN_SECONDS, MAX_TEXT_CHARACTERS } from './limits.ts';
+import { MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_RETAIN_SECONDS, MAX_TEXT_CHARACTERS } from './limits.ts';
 import { practiceSchema } from './practice/confusions.ts';
 import { pronunciationsSchema } from './prompt/pronunciations.ts';
 
@@ -17,12 +17,16 @@ export const labelSchema = z
 
 export const retainSchema = z.int().min(0).max(MAX_RETAIN_SECONDS);
 
+function isShallow(value: unknown, depth = MAX_METADATA_DEPTH): boolean {
+  return (
+    !value ||
+    typeof value !== 'object' ||
+    (depth > 0 && Object.values(value).every((inner) => isShallow(inner, depth - 1)))
+  );
+}
+
 function isSmall(value: unknown): boolean {
-  try {
-    return new TextEncoder().encode(JSON.stringify(value)).length <= MAX_METADATA_BYTES;
-  } catch {
-    return false; // nested past the stack
-  }
+  return isShallow(value) && new TextEncoder().encode(JSON.stringify(value)).length <= MAX_METADATA_BYTES;
 }
 
 /** Beside the audio. */
@@ -34,7 +38,7 @@ export const fieldsSchema = z.strictObject({
   reference: labelSchema.optional().describe('An exam, an item or a lesson, by an id of your own.'),
   metadata: z
     .record(z.string(), z.unknown())
-    .refine(isSmall, `It may have ${MAX_METADATA_BYTES} bytes as JSON.`)
+    .refine(isSmall, `It may have ${MAX_METADATA_BYTES} bytes as JSON, and ${MAX_METADATA_DEPTH} levels.`)
     .optional(),
   model: labelSchema.optional().describe('Refuse the request unless this model scores it.'),
   retainSeconds: retainSchema.optional(),

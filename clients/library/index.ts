@@ -110,7 +110,7 @@ export class Phonemark {
   async wait(id: string, { signal, timeoutMs = 600_000 }: CallOptions = {}): Promise<Assessment> {
     const deadline = Date.now() + timeoutMs;
     for (let waitMs = POLL_MS.first; ; waitMs = Math.min(1.5 * waitMs, POLL_MS.longest)) {
-      const assessment = await this.get(id, { signal });
+      const assessment = await this.request<Assessment>('GET', pathOf(id), undefined, { signal, deadline });
       if (assessment.status !== 'processing') return assessment;
       if (Date.now() >= deadline) throw new PhonemarkError('timeout', `It was still processing after ${timeoutMs} ms.`);
       await pause(Math.min(waitMs, deadline - Date.now()), signal);

@@ -29,6 +29,8 @@ export interface Call extends CallOptions {
   /** Doing it twice would do no harm, so it is tried again even where it may have got through. */
   repeatable: boolean;
   blob?: boolean;
+  /** No try goes on, and none is waited for, past this time. */
+  deadline?: number;
 }
 
 /** A longer wait, as for a monthly cap, is the caller's to decide on. */
@@ -70,7 +72,8 @@ async function answerOf(response: Response, blob?: boolean): Promise<unknown> {
 }
 
 async function sendOnce(options: Options, call: Call): Promise<unknown> {
-  const { method, path, body, signal, timeoutMs = options.timeoutMs ?? 120_000 } = call;
+  const { method, path, body, signal, deadline = Infinity } = call;
+  const timeoutMs = Math.min(call.timeoutMs ?? options.timeoutMs ?? 120_000, Math.max(deadline - Date.now(), 0));
   const credential = options.key ?? (typeof options.token === 'function' ? await options.token() : options.token);
   if (signal?.aborted) throw cancelled(signal);
   const isJson = body !== undefined && !(body instanceof FormData);
@@ -117,9 +120,11 @@ export async function send<T>(options: Options, call: Call): Promise<T> {
       if (!(error instanceof PhonemarkError)) throw error;
       // An earlier try got through, and its answer was lost.
       if (tries && call.method === 'DELETE' && error.code === 'not_found') return undefined as T;
-      if (tries >= (options.retries ?? 3) || !mayPass(error, call.repeatable)) throw error;
       // With some chance in it, so that an exam hall does not come back all at once.
-      await pause(1000 * (error.retryAfterSeconds ?? 0.5 * 2 ** tries) * (1 + Math.random() / 4), call.signal);
+      const waitMs = 1000 * (error.retryAfterSeconds ?? 0.5 * 2 ** tries) * (1 + Math.random() / 4);
+      const spent = tries >= (options.retries ?? 3) || Date.now() + waitMs > (call.deadline ?? Infinity);
+      if (spent || !mayPass(error, call.repeatable)) throw error;
+      await pause(waitMs, call.signal);
     }
   }
 }

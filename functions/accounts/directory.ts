@@ -2,6 +2,7 @@
 
 import type { Tenant } from '../../shared/accounts.ts';
 import { log } from '../../shared/log.ts';
+import { sleep } from '../../shared/sleep.ts';
 import { type Database, type TenantRow, tenantOf } from './tenants.ts';
 
 /** A copy is read again in the background after the first, and before use after the second. */
@@ -9,6 +10,7 @@ const REFRESH_MS = 30_000;
 const STALE_MS = 60_000;
 /** How long a copy serves while the database cannot be reached. */
 const OUTAGE_MS = 15 * 60_000;
+const PATIENCE_MS = 1000;
 const MOST_COPIES = 2000;
 
 /** Stands for PHONEMARK_API_KEY, which has no row. */
@@ -21,7 +23,7 @@ export interface Account {
   monthSeconds: number;
 }
 
-const copies = new Map<string, { account: Account; readAt: number; refreshAt: number }>();
+const copies = new Map<string, { account: Account; readAt: number; refreshAt: number; failedAt?: number }>();
 let changes = 0;
 
 async function read(db: Database, keyId: string): Promise<Account | null> {
@@ -54,14 +56,14 @@ export async function findAccount(
   const [copy, now] = [copies.get(keyId), Date.now()];
   if (!copy || now >= copy.readAt + OUTAGE_MS) return refresh(db, keyId);
   const stale = now >= copy.readAt + STALE_MS;
-  if (now < copy.refreshAt && !stale) return copy.account;
+  if (stale ? now < (copy.failedAt ?? 0) + REFRESH_MS : now < copy.refreshAt) return copy.account;
   copy.refreshAt = now + REFRESH_MS;
-  const fresh = refresh(db, keyId).catch((error: unknown) => {
-    log('database_failed', { error: String(error) });
-    return copy.account;
-  });
-  if (stale) return fresh;
+  const fresh = refresh(db, keyId).catch((error: unknown) => log('database_failed', { error: String(error) }));
   context.waitUntil(fresh);
+  if (!stale) return copy.account;
+  const account = await Promise.race([fresh, sleep(PATIENCE_MS)]);
+  if (account !== undefined) return account;
+  copy.failedAt = now;
   return copy.account;
 }
 

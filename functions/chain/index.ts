@@ -37,7 +37,8 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   recall(fingerprint?: string): Earlier | null {
     const state = this.#store.state;
     if (!state) return null;
-    if (!state.facts || isExpired(state)) return 'gone';
+    const uncollected = (state.heldUntil ?? 0) > Date.now();
+    if (!state.facts || (isExpired(state) && !uncollected)) return 'gone';
     return state.facts.fingerprint === fingerprint ? present(this.#id, state, this.#store) : 'different';
   }
 
@@ -115,7 +116,9 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     if (state.attempt) {
       // The next alarm is stored first, because the platform gives up on one that keeps dying.
       const waited = state.attempt.started ? 0 : Math.min((Date.now() - Date.parse(state.createdAt)) / 2, WAIT_MS.most);
-      await this.ctx.storage.setAlarm(Date.now() + WAIT_MS.least + Math.round(waited * Math.random()));
+      await this.ctx.storage.setAlarm(
+        Math.max(Date.now() + WAIT_MS.least + Math.round(waited * Math.random()), this.#scoring.pausedUntil),
+      );
       await this.#run();
     }
     await this.#settle();
@@ -123,7 +126,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
 
   async #run(): Promise<void> {
     const state = this.#store.state;
-    if (!this.#running && state?.attempt) this.#start(state);
+    if (!this.#running && state?.attempt && this.#scoring.pausedUntil <= Date.now()) this.#start(state);
     await this.#running;
   }
 

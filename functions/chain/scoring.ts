@@ -10,6 +10,8 @@ import { endedState, type Stage, type State } from './state.ts';
 import type { Result, Store } from './store.ts';
 
 const MOST_RUNS_ALONE = 5;
+/** After a stage has thrown, and twice as long each time, so that a passing fault does not use the runs up. */
+const FIRST_PAUSE_MS = 500;
 
 /** The Worker's named entrypoints. */
 export interface Stages {
@@ -41,6 +43,7 @@ export function takeRoom({ facts, attempt }: State): Room | null {
 
 export class Scoring {
   readonly timings: Timings = {};
+  pausedUntil = 0;
   readonly #id: string;
   readonly #store: Store;
   readonly #assets: Assets;
@@ -78,6 +81,8 @@ export class Scoring {
         if (this.#store.state?.attempt) this.#store.write('result', result);
       }
     } catch (error) {
+      const runs = this.#store.state?.attempt?.runsAlone ?? 0;
+      if (runs < MOST_RUNS_ALONE) this.pausedUntil = Date.now() + FIRST_PAUSE_MS * 2 ** runs;
       log('stage_failed', { assessment: this.#id, stage, error: String(error) });
     }
   }

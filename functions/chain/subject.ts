@@ -21,33 +21,39 @@ interface Row {
  * flight too, and a token's attempts are counted exactly.
  */
 export class SubjectIndex extends DurableObject<Cloudflare.Env> {
-  /** False if the token has no attempts left. Entering an id again is no new attempt. */
-  async enter(id: string, retainSeconds: number, grant?: Grant): Promise<boolean> {
+  /** `startedAt` is when its upload began. Entering an id again is no new attempt. */
+  async enter(
+    id: string,
+    retainSeconds: number,
+    startedAt: number,
+    grant?: Grant,
+  ): Promise<'entered' | 'erased' | 'no_attempts'> {
     const { storage } = this.ctx;
+    if (startedAt < (storage.kv.get<Row>('erasure')?.addedAt ?? 0)) return 'erased';
     const row: Row = { format: 1, addedAt: Date.now(), keptUntil: Date.now() + 2000 * retainSeconds + MARGIN_MS };
     if (grant?.maxAssessments) {
       const ids = [...new Set([...(storage.kv.get<Row>(`token/${grant.id}`)?.ids ?? []), id])];
-      if (ids.length > grant.maxAssessments) return false;
+      if (ids.length > grant.maxAssessments) return 'no_attempts';
       storage.kv.put(`token/${grant.id}`, { ...row, keptUntil: row.addedAt + MARGIN_MS, ids });
     }
     storage.kv.put(`assessment/${id}`, row);
-    if (!(await storage.getAlarm())) await storage.setAlarm(row.keptUntil);
-    return true;
+    const dueAt = grant?.maxAssessments ? row.addedAt + MARGIN_MS : row.keptUntil;
+    if (dueAt < ((await storage.getAlarm()) ?? Infinity)) await storage.setAlarm(dueAt);
+    return 'entered';
   }
 
-  /** Gives the number erased. Tokens keep their counts. If it fails half-way, calling it again does the rest. */
-  async erase(reader: Reader): Promise<number> {
+  /** Tokens keep their counts. If it fails half-way, calling it again does the rest. */
+  async erase(reader: Reader): Promise<void> {
     const { ASSESSMENTS } = this.env;
+    this.ctx.storage.kv.put<Row>('erasure', { format: 1, addedAt: Date.now(), keptUntil: Date.now() + MARGIN_MS });
     const rows = [...this.ctx.storage.kv.list<Row>({ prefix: 'assessment/' })];
-    let erased = 0;
     const eraseOne = async ([key, { addedAt }]: [string, Row]): Promise<void> => {
       const chain: DurableObjectStub<AssessmentChain> = ASSESSMENTS.get(ASSESSMENTS.idFromString(key.split('/')[1]!));
-      if (await chain.erase(reader, Date.now() - addedAt < RECENT_MS)) erased++;
+      await chain.erase(reader, Date.now() - addedAt < RECENT_MS);
       this.ctx.storage.kv.delete(key);
     };
     while (rows.length) await Promise.all(rows.splice(0, AT_ONCE).map(eraseOne));
     await this.alarm();
-    return erased;
   }
 
   override async alarm(): Promise<void> {

@@ -65,7 +65,7 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
   const [{ env }, { caller }, { audio }, key] = [c, c.var, form, idempotencyKey(c)];
   const fields = await underGrant(form.fields, caller.grant);
   const [id, audioHash] = [await assessmentId(env, caller, key), await sha256(audio)];
-  const fingerprint = key && (await fingerprintOf(audioHash, form.fields));
+  const fingerprint = key && (await fingerprintOf(audioHash, fields));
   // A retry gets its result whatever has changed since: the model, the cap, or the token's attempts.
   const earlier = key && (await chainOf(env, id).recall(fingerprint));
   if (earlier) {
@@ -79,8 +79,14 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
   const { text, pronunciations = [], subject, reference, metadata } = fields;
   const prompt = await readPrompt(text, pronunciations, await promptModels(env.ASSETS));
   const { samples, format } = await decodeRecording(decoder, audio, (seconds) => work.hold(workBytes(seconds, '')));
-  if (subject && !(await (await subjectOf(env, caller.tenant, subject)).enter(id, terms.retainSeconds, caller.grant)))
-    throw new Problem('attempts_used', 'This token has no attempts left.');
+  const entry =
+    subject &&
+    (await (
+      await subjectOf(env, caller.tenant, subject)
+    ).enter(id, terms.retainSeconds, c.var.startedAt, caller.grant));
+  if (entry === 'erased')
+    throw new Problem('gone', 'This subject was erased during the upload, so nothing was stored.');
+  if (entry === 'no_attempts') throw new Problem('attempts_used', 'This token has no attempts left.');
 
   const described = { durationSeconds: round(samples.length / SAMPLE_RATE, 3), format, sha256: audioHash };
   const facts = { text, subject, reference, metadata, audio: described, fingerprint };
@@ -127,9 +133,8 @@ export async function assess(
   read: (hold: Hold) => Promise<Form>,
   awaited: boolean,
 ): Promise<Assessment> {
-  const started = Date.now();
   const stored = await submit(c, read, awaited);
-  const stages = { upload: Date.now() - started };
+  const stages = { upload: Date.now() - c.var.startedAt };
   const logged = { assessment: stored.id, audioSeconds: stored.audio.durationSeconds, stages };
   c.set('logged', logged);
   const assessment = awaited && stored.status === 'processing' ? await finished(c, stored.id, stages) : stored;

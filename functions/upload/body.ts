@@ -1,11 +1,13 @@
 import { MAX_AUDIO_BYTES, MIB } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 
-/** Told how many bytes a body needs before they are read. */
-export type Hold = (bytes: number) => Promise<void>;
+/** Told how many bytes a body needs before they are read: those so far, or `ahead` of time all that it will have. */
+export type Hold = (bytes: number, ahead?: boolean) => Promise<void>;
 
 /** Held at first for a body of unknown length, so that a crowd of them queues instead of growing all at once. */
 const USUAL_BYTES = MIB / 2;
+/** After this, a body holds only what has arrived, so that a slow network keeps no one else out. */
+const RESERVED_MS = 2000;
 
 export function audioTooLarge(): Problem {
   return new Problem(
@@ -25,20 +27,25 @@ export async function metered<T>(
   const declared = Number(request.headers.get('Content-Length'));
   if (declared > mostBytes) throw tooLarge();
   const expected = declared || USUAL_BYTES;
-  await hold(expected);
-  let received = 0;
+  await hold(expected, true);
+  let [received, reserved] = [0, true];
+  const timer = setTimeout(() => {
+    reserved = false;
+    if (received < expected) hold(received).catch(() => {});
+  }, RESERVED_MS);
   const reader = (request.body ?? new Blob([]).stream()).getReader();
   const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
     const { done, value } = await reader.read();
     if (done) return controller.close();
     received += value.length;
     if (received > mostBytes) throw tooLarge();
-    await hold(Math.max(received, expected));
+    await (reserved && received <= expected ? hold(expected, true) : hold(received));
     controller.enqueue(value);
   };
   try {
     return await read(new ReadableStream({ pull }, { highWaterMark: 0 }));
   } finally {
+    clearTimeout(timer);
     reader.releaseLock();
   }
 }

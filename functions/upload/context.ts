@@ -5,6 +5,7 @@ import type { Accounts } from '../accounts/index.ts';
 export interface Api {
   Bindings: Cloudflare.Env;
   Variables: {
+    startedAt: number;
     /** Set by `allow`. */
     caller: Caller;
     /** For the request's log event. */

@@ -72,8 +72,10 @@ async function readParts(request: Request, boundary: string, hold: Hold): Promis
 function fromParts(parts: Map<string, MultipartPart>): Form {
   const [audio, text] = [parts.get('audio'), parts.get('text')];
   if (!audio || !text) throw new Problem('invalid_request', `The field "${audio ? 'text' : 'audio'}" is missing.`);
-  // A form sends a field that was left blank.
-  const others = [...parts].filter(([, part]) => part !== audio && part !== text && part.size);
+  // A form sends a field that was left blank. A blank subject is refused, since erasure could never find it.
+  const others = [...parts].filter(
+    ([name, part]) => part !== audio && part !== text && (part.size || name === 'subject'),
+  );
   const fields = {
     ...Object.fromEntries(
       others.map(([name, part]) => [name, JSON_FIELDS.includes(name) ? parseJson(quote(name), part.text) : part.text]),
@@ -90,7 +92,14 @@ async function readJsonForm(request: Request, hold: Hold): Promise<Form> {
       'audio_too_large',
       `A JSON body may have ${MAX_JSON_BYTES / MIB} MiB. Send multipart/form-data, which may have ${MAX_AUDIO_BYTES / MIB} MiB.`,
     );
-  const json = await metered(request, MAX_JSON_BYTES, tooLarge, (bytes) => hold(JSON_COPIES * bytes), readText);
+  const json = await metered(
+    request,
+    MAX_JSON_BYTES,
+    tooLarge,
+    (bytes, ahead) => hold(ahead ? JSON_COPIES * bytes : bytes),
+    readText,
+  );
+  await hold(JSON_COPIES * json.length);
   const { audio, ...fields } = validate('The body', parseJson('The body', json), jsonBodySchema);
   for (const [name, value] of Object.entries(fields))
     if (JSON.stringify(value).length > MAX_FIELD_BYTES) throw fieldTooLarge(name);

@@ -21,13 +21,18 @@ import { answerUsage } from './usage.ts';
 
 export const app = new Hono<Api>({ strict: false });
 app.use(async (c, next) => {
-  const started = Date.now();
+  c.set('startedAt', Date.now());
   await next();
   if (!c.res.ok) await drain(c.req.raw);
   c.header('Cache-Control', 'no-store');
   c.header('X-Content-Type-Options', 'nosniff');
   // The route's pattern, because a path may name a subject.
-  const request = { method: c.req.method, route: routePath(c, -1), status: c.res.status, ms: Date.now() - started };
+  const request = {
+    method: c.req.method,
+    route: routePath(c, -1),
+    status: c.res.status,
+    ms: Date.now() - c.var.startedAt,
+  };
   log('request', { ...request, tenant: c.var.caller?.tenant.id, keyId: c.var.caller?.keyId, ...c.var.logged });
 });
 app.use(cors, requireConfiguration);

@@ -31,8 +31,8 @@ export async function readJson<T>(request: Request, schema: z.ZodType<T>, tooLar
   return validate('The body', parseJson('The body', json.trim() || '{}'), schema);
 }
 
-/** A misspelt filter must not list everything, so an unknown parameter is refused. */
+/** A misspelt filter or a blank subject must not list everything, so both are refused. */
 export function readQuery<T extends z.ZodObject>(request: Request, schema: T): z.infer<T> {
-  const given = [...new URL(request.url).searchParams].filter(([, value]) => value);
+  const given = [...new URL(request.url).searchParams].filter(([name, value]) => value || name === 'subject');
   return validate('The query', Object.fromEntries(given), schema.strict()) as z.infer<T>;
 }

@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { Phonemark, PhonemarkError } from '../../clients/library/index.ts';
@@ -78,6 +80,9 @@ test('a call times out, and can be cancelled while it runs or waits', async () =
   await expect(new Phonemark({ url, key: 'k', timeoutMs: 50, retries: 0 }).get('slow')).rejects.toMatchObject({
     code: 'timeout',
   });
+  await expect(new Phonemark({ url, key: 'k' }).wait('slow', { timeoutMs: 50 })).rejects.toMatchObject({
+    code: 'timeout',
+  });
   for (const id of ['slow', 'busy'])
     await expect(new Phonemark({ url, key: 'k' }).get(id, { signal: AbortSignal.timeout(200) })).rejects.toMatchObject({
       name: 'TimeoutError',
@@ -112,4 +117,19 @@ test("an upload as Azure's samples make it: chunked, after 100 Continue, behind 
   for (let at = 44; at < reading.audio.length; at += 1024) sending.write(reading.audio.subarray(at, at + 1024));
   const [response] = await once(sending.end(), 'response');
   expect((await json(response)).NBest[0].Words[3]).toMatchObject({ Word: 'little', ErrorType: 'Mispronunciation' });
+});
+
+test("the docs' examples run against npm start", async () => {
+  const { url, key } = await start();
+  const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined, PHONEMARK_URL: url, PHONEMARK_API_KEY: key };
+  const example = (page, start) => new RegExp(`\\x60{3}\\w+\\n(${start}[^\\x60]*)`).exec(readFileSync(page, 'utf8'))[1];
+  const run = async (...command) => (await promisify(execFile)(...command, { env })).stdout;
+  expect(await run(process.execPath, ['--input-type=module', '--eval', example('docs/apps.md', 'import')])).toBe(
+    "scored [ 'little' ]\n",
+  );
+  for (const [page, mark] of [
+    ['README.md', '"mispronounced"'],
+    ['docs/azure.md', '"Mispronunciation"'],
+  ])
+    expect(await run('sh', ['-c', example(page, 'curl').replace('http://127.0.0.1:8787', url)])).toContain(mark);
 });

@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { Chunks } from '../../functions/upload/chunks.ts';
 import decoder from '../../functions/upload/ffmpeg/decoder.wasm';
 import { decodeRecording } from '../../functions/upload/recording.ts';
+import { sleep } from '../../shared/sleep.ts';
 import { wav } from './sound.ts';
 
 await applyD1Migrations(env.DB, env.MIGRATIONS);
@@ -95,4 +96,29 @@ export function storedIn(id) {
     keys: [...storage.kv.list()].map(([key]) => key),
     alarm: await storage.getAlarm(),
   }));
+}
+
+/** Sends the first bytes of a form, and the rest at `finish`. */
+export async function heldBack(fields, bytes, headers) {
+  const encoded = new Response(form(fields));
+  const whole = await encoded.bytes();
+  const { readable, writable } = new FixedLengthStream(whole.length);
+  const all = {
+    'Content-Type': encoded.headers.get('Content-Type'),
+    'Content-Length': String(whole.length),
+    ...headers,
+  };
+  const [response, writer] = [
+    call('/v1/assessments', { method: 'POST', body: readable, headers: all }),
+    writable.getWriter(),
+  ];
+  await writer.write(whole.slice(0, bytes));
+  await sleep(200);
+  return {
+    finish: () =>
+      writer
+        .write(whole.slice(bytes))
+        .then(() => writer.close())
+        .then(() => response),
+  };
 }

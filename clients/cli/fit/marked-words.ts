@@ -59,7 +59,10 @@ export async function readMarkedWords(path: string): Promise<Reading[]> {
     if (!readings.has(file) && !existsSync(file)) fail(`names ${file}, which is not there`);
     const reading = readings.get(file) ?? { id: audio, speaker, path: file, words: [] };
     if (reading.speaker !== speaker) fail(`gives ${audio} a second speaker`);
-    const wrong = MARKS.get(mark.toLowerCase()) ?? fail(`has ${quote(mark)} under "wrong". Write 1 or 0`);
+    const wrong =
+      MARKS.get(mark.toLowerCase()) ??
+      MARKS.get(String(Number(mark))) ??
+      fail(`has ${quote(mark)} under "wrong". Write 1 or 0`);
     reading.words.push({ text, wrong });
     readings.set(file, reading);
   }

@@ -47,8 +47,7 @@ function csvRow(file: string, answer: Assessment | ProblemBody): string {
         omitted: listed(answer.words, 'omitted'),
         seconds: answer.audio.durationSeconds,
       };
-  // Quoted, because a spreadsheet that splits on semicolons would otherwise find a cell inside a prompt.
-  return stringify([{ ...row, file }], { columns: COLUMNS, escape_formulas: true, quoted_string: true });
+  return stringify([{ ...row, file }], { columns: COLUMNS, escape_formulas: true });
 }
 
 function writing(path: string, write: () => void): void {

@@ -67,12 +67,7 @@ async function assess(service: Service, take: Take): Promise<Assessment | Proble
 export async function score(path: string | undefined, options: ScoreOptions): Promise<void> {
   const [source, takes] = await takesOf(path, options);
   const [format, { out }] = [options.json ? 'jsonl' : options.format, options];
-  if (
-    out &&
-    [path, options.manifest, options.textFile].some(
-      (input) => input && source !== 'folder' && resolve(input) === resolve(out),
-    )
-  )
+  if (out && [path, options.manifest, options.textFile].some((input) => input && resolve(input) === resolve(out)))
     throw new UsageError(`--out would write over ${out}, which is to be read.`);
   const write = openOutput(format, out, source);
   const show = progress('Scoring', takes.length);

@@ -47,6 +47,17 @@ test('while the database is down a known key works for 15 minutes, and then gets
   await expectProblem(await tenant.send('GET', '/v1/assessments/x'), 503, 'busy', 'storage');
 });
 
+test('a database that hangs holds a known key up once, and briefly', async ({ onTestFinished }) => {
+  const tenant = await newTenant();
+  await statusOf(tenant);
+  const { promise: hanging, reject } = Promise.withResolvers();
+  const reads = vi.spyOn(Object.getPrototypeOf(env.DB), 'withSession');
+  reads.mockReturnValue({ prepare: () => ({ bind: () => ({ first: () => hanging }) }) });
+  onTestFinished(() => [reads.mockRestore(), reject(new Error('lost'))]);
+  later(61);
+  expect([await statusOf(tenant), await statusOf(tenant), reads.mock.calls.length]).toEqual([404, 404, 1]);
+});
+
 test.each([
   'http://school.example/hook',
   'https://10.0.0.1/',

@@ -5,7 +5,7 @@ import { assessmentSchema, pageSchema } from '../../../shared/assessment.ts';
 import { workBudget } from '../../../shared/budget.ts';
 import { hex } from '../../../shared/digest.ts';
 import { join, silence, wav } from '../../support/sound.ts';
-import { expectProblem, newTenant, shortReading, storedIn } from '../../support/worker.ts';
+import { expectProblem, heldBack, newTenant, shortReading, storedIn } from '../../support/worker.ts';
 
 const reading = await shortReading();
 const ASYNC = { Prefer: 'respond-async' };
@@ -33,6 +33,7 @@ test('labels come back as they were sent, and a list pages through them newest f
   expect(await list({ subject: labels.subject.normalize('NFD') })).toEqual([0, 1, 2, 4]);
   expect(await list({ subject: labels.subject, reference: labels.reference })).toEqual([0, 2, 4]);
   await expectProblem(await tenant.send('GET', '/v1/assessments?subjet=bo'), 400, 'invalid_request', 'subjet');
+  await expectProblem(await tenant.send('GET', '/v1/assessments?subject='), 400, 'invalid_request', 'subject');
   await expectProblem(await tenant.send('GET', '/v1/assessments?cursor=1'), 400, 'invalid_request', 'cursor');
 });
 
@@ -44,8 +45,10 @@ test('erasing a subject takes those in flight too, and leaves the bill with noth
   const lease = workBudget.take(workBudget.capacity - 1_190_000, 60_000);
   const waiting = await tenant.assess({ ...reading, subject }, ASYNC);
   expect((await tenant.json('GET', `/v1/assessments/${waiting.id}`)).status).toBe('processing');
+  const uploading = await heldBack({ ...reading, subject }, 1000, { Authorization: `Bearer ${tenant.credential}` });
   expect((await tenant.send('DELETE', `/v1/subjects/${encodeURIComponent(subject)}`)).status).toBe(204);
   workBudget.release(lease);
+  await expectProblem(await uploading.finish(), 410, 'gone', 'during the upload');
   for (const { id } of [ended, waiting]) {
     expect((await tenant.send('GET', `/v1/assessments/${id}`)).status).toBe(404);
     await expect.poll(() => storedIn(id)).toEqual({ keys: [], alarm: null });

@@ -117,6 +117,8 @@ describe('a token', () => {
     const statuses = await Promise.all([1, 2, 3, 4].map(async () => (await token.post(reading)).status));
     expect(statuses.sort()).toEqual([200, 200, 403, 403]);
     expect(await token.assess(reading, { 'Idempotency-Key': 'one' })).toEqual(first);
+    const another = await school.token({ subject: 'di', reference: 'resit' });
+    await expectProblem(await another.post(reading, { 'Idempotency-Key': 'one' }), 422, 'idempotency_mismatch');
     await school.send('DELETE', '/v1/subjects/di');
     await expectProblem(await token.post(reading), 403, 'attempts_used');
   });

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { app } from '../../../functions/upload/index.ts';
 import { hex } from '../../../shared/digest.ts';
 import { silence, wav } from '../../support/sound.ts';
-import { assess, BOAT, call, expectProblem, faults, file, form, post } from '../../support/worker.ts';
+import { assess, BOAT, call, expectProblem, faults, file, form, heldBack, post } from '../../support/worker.ts';
 
 const right = await file('docs/samples/right.wav');
 
@@ -95,6 +95,12 @@ describe('an assessment', () => {
     expect(responses.map(({ status }) => status)).toEqual(Array(7).fill(200));
   });
 
+  test('is not kept out by a large upload that has stalled', async () => {
+    const slow = await heldBack({ audio: new Uint8Array(29e6), text: BOAT }, 1000);
+    expect((await post({ audio: wav(silence(200), { rate: 48_000 }), text: BOAT })).status).toBe(200);
+    expect((await slow.finish()).status).toBe(422);
+  });
+
   test.each(['nonsense', '0'.repeat(64)])('with the id %s is not found', async (id) => {
     await expectProblem(await call(`/v1/assessments/${id}`), 404, 'not_found', 'no such assessment');
   });
@@ -160,6 +166,8 @@ describe('bad input is refused by its cause, and nothing is stored', () => {
     'pronunciations that are not JSON': [{ pronunciations: 'boat: B OW T' }, 400, 'invalid_request', 'not JSON'],
     'an unknown first language': [{ practice: { firstLanguage: 'tlh' } }, 400, 'invalid_request', 'ko, zh'],
     'a subject with a line end': [{ subject: 'a\nb' }, 400, 'invalid_request', 'subject'],
+    'a blank subject': [{ subject: '' }, 400, 'invalid_request', 'subject'],
+    'deep metadata': [{ metadata: `{"a":${'['.repeat(2000)}${']'.repeat(2000)}}` }, 400, 'invalid_request', 'levels'],
     'too much metadata': [{ metadata: { note: 'x'.repeat(5000) } }, 400, 'invalid_request', '4096 bytes'],
     'metadata nested without end': [
       { metadata: `{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}` },
