@@ -1,4 +1,4 @@
-"""A head for each phone, fitted on a user's raters: weighted logistic regression over all of the phone's evidence
+"""A head for each phone, fitted on a user's raters: logistic regression over all of the phone's evidence
 and the opinion of the classifier that it starts from. docs/training.md has the method."""
 
 from dataclasses import dataclass
@@ -45,18 +45,17 @@ def inputs_of(evidence: Evidence) -> Floats:
 
 
 def _line(x: Floats, wrong: Floats) -> Floats:
-    """Weights, then a bias. `wrong` is each row's share of an error. The two classes weigh the same, and the bias
-    then gives their real odds back."""
+    """Weights, then a bias. `wrong` is each row's share of an error. The classes are not balanced: in the study, both
+    weights and SMOTE did worse than that."""
     centre, spread = x.mean(0), x.std(0) + 1e-3
     spread[:2] /= OPINION_SCALE
-    rate = (wrong.sum() + 0.5) / (len(wrong) + 1)
-    shares = np.concatenate([wrong / rate + 1e-9, (1 - wrong) / (1 - rate) + 1e-9]) / 2
+    shares = np.concatenate([wrong, 1 - wrong]) + 1e-9
     rows, labels = np.tile((x - centre) / spread, (2, 1)), np.repeat([True, False], len(x))
     kept = shares > 1e-3
     kept[[0, len(x)]] = True
     line = LogisticRegression(C=C, max_iter=300).fit(rows[kept], labels[kept], shares[kept])
     weights = line.coef_[0] / spread
-    return np.append(weights, line.intercept_[0] - weights @ centre + logit(rate))
+    return np.append(weights, line.intercept_[0] - weights @ centre)
 
 
 def _fit_phone(x: Floats, wrong: Floats, speakers: pd.Series) -> tuple[Floats, Floats]:
@@ -101,19 +100,9 @@ def fit_heads(evidence: Evidence, earlier_threshold: float) -> Heads:
         }
         inputs = [(x[rows], wrong[rows], phones.speaker[rows]) for rows in own.values()]
         fitted = run_all(f"Fitting heads, round {turn + 1}", _fit_phone, inputs, None)
-        odds, lines = x[:, 0].copy(), {}
-        if own:
-            # Weighting spreads the log odds too wide, so one slope and offset make probabilities of them (Platt).
-            rows, raw = np.concatenate(list(own.values())), np.concatenate([held for _, held in fitted])
-            platt = LogisticRegression().fit(
-                np.tile(raw, 2)[:, None], np.repeat([1, 0], len(raw)), np.append(wrong[rows], 1 - wrong[rows])
-            )
-            slope, offset = platt.coef_[0, 0], platt.intercept_[0]
-            odds[rows] = slope * raw + offset
-            lines = {
-                phone: np.append(slope * line[:-1], slope * line[-1] + offset)
-                for phone, (line, _) in zip(own, fitted, strict=True)
-            }
+        odds = x[:, 0].copy()
+        for rows, (_, held) in zip(own.values(), fitted, strict=True):
+            odds[rows] = held
         if by_words:
             wrong = blame(evidence, expit(odds))
 
@@ -124,6 +113,6 @@ def fit_heads(evidence: Evidence, earlier_threshold: float) -> Heads:
     cut = float(np.clip(cut, logit(0.02), logit(0.98)))
     table = np.zeros((len(PHONE_ID), x.shape[1] + 1))
     table[:, 0], table[:, -1] = 1, cut - earlier
-    for phone, line in lines.items():
+    for phone, (line, _) in zip(own, fitted, strict=True):
         table[PHONE_ID[phone]] = line
     return Heads(table[:, :-1], table[:, -1], float(expit(cut)), list(own))
