@@ -10,10 +10,9 @@ export const labelSchema = z
   .string()
   .min(1)
   .max(200)
-  .refine(
-    (label) => !/[\p{Cc}\p{Cs}]|^\.\.?$/u.test(label),
-    'It must be text without control characters, and not "." or "..".',
-  );
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it refuses, in a form that JSON Schema takes
+  .regex(/^(?!\.\.?$)[^\x00-\x1f\x7f-\x9f]*$/, 'It must have no control characters, and not be "." or "..".')
+  .refine((label) => label.isWellFormed(), 'It has half of a character.');
 
 export const retainSchema = z.int().min(0).max(MAX_RETAIN_SECONDS);
 

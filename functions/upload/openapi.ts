@@ -120,12 +120,12 @@ const OPERATIONS: Record<string, Operation> = {
   createKey: admin('POST /v1/tenants/{id}/keys', 'Make a key', { 201: 'ShownKey' }, accounts.newKeySchema),
   listKeys: admin('GET /v1/tenants/{id}/keys', "List a tenant's keys", { 200: 'Keys' }),
   rotateKey: admin(
-    'POST /v1/tenants/{id}/keys/{key}/rotate',
+    'POST /v1/tenants/{id}/keys/{keyId}/rotate',
     'Replace a key',
     { 201: 'ShownKey' },
     accounts.rotationSchema,
   ),
-  revokeKey: admin('DELETE /v1/tenants/{id}/keys/{key}', 'Revoke a key', { 204: null }),
+  revokeKey: admin('DELETE /v1/tenants/{id}/keys/{keyId}', 'Revoke a key', { 204: null }),
   health: { route: 'GET /health', summary: 'The model that is deployed', security: [], answers: { 200: 'Health' } },
 };
 
@@ -134,8 +134,13 @@ function jsonSchema(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
   return rest;
 }
 
+/** A query's parameter may be left blank, except for the subject. */
 function parametersOf(place: string, schema?: z.ZodObject): object[] {
-  return Object.entries(schema?.shape ?? {}).map(([name, own]) => ({ name, in: place, schema: jsonSchema(own) }));
+  return Object.entries(schema?.shape ?? {}).map(([name, own]) => ({
+    name,
+    in: place,
+    schema: jsonSchema(name === 'subject' ? own : z.union([own, z.literal('')])),
+  }));
 }
 
 function answerOf(name: Operation['answers'][number], type = 'application/json'): object {
@@ -158,7 +163,7 @@ function describe(
     name,
     in: 'path',
     required: true,
-    schema: { type: 'string' },
+    schema: jsonSchema(requests.labelSchema),
   }));
   const content = {
     ...(form && { 'multipart/form-data': { schema: jsonSchema(form) } }),

@@ -53,17 +53,17 @@ export const tenants = new Hono<Api>()
     const { id } = found(await accounts().readTenant(c.req.param('id')));
     return c.json({ keys: await accounts().listKeys(id) });
   })
-  .post('/:id/keys/:key/rotate', async (c) => {
-    const [{ id, key }, { graceSeconds }] = [c.req.param(), await readJson(c.req.raw, rotationSchema)];
+  .post('/:id/keys/:keyId/rotate', async (c) => {
+    const [{ id, keyId }, { graceSeconds }] = [c.req.param(), await readJson(c.req.raw, rotationSchema)];
     const old = found(
-      (await accounts().listKeys(id)).find((one) => one.id === key),
+      (await accounts().listKeys(id)).find((one) => one.id === keyId),
       'key',
     );
     const made = await accounts().createKey(id, old.name);
-    await accounts().revokeKey(id, key, graceSeconds);
+    await accounts().revokeKey(id, keyId, graceSeconds);
     return c.json(made, 201);
   })
-  .delete('/:id/keys/:key', async (c) => {
-    found(await accounts().revokeKey(c.req.param('id'), c.req.param('key'), 0), 'key');
+  .delete('/:id/keys/:keyId', async (c) => {
+    found(await accounts().revokeKey(c.req.param('id'), c.req.param('keyId'), 0), 'key');
     return c.body(null, 204);
   });

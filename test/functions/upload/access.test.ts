@@ -42,15 +42,15 @@ describe('every route', async () => {
     'GET /v1/tenants/{id}/usage': ADMIN(200),
     'POST /v1/tenants/{id}/keys': ADMIN(201),
     'GET /v1/tenants/{id}/keys': ADMIN(200),
-    'POST /v1/tenants/{id}/keys/{key}/rotate': ADMIN(201),
-    'DELETE /v1/tenants/{id}/keys/{key}': ADMIN(204),
+    'POST /v1/tenants/{id}/keys/{keyId}/rotate': ADMIN(201),
+    'DELETE /v1/tenants/{id}/keys/{keyId}': ADMIN(204),
     'POST /sts/v1.0/issueToken': [200, 403, 403, 403, 403],
     'POST /speech/recognition/conversation/cognitiveservices/v1': [400, 403, 403, 400, 403],
   };
 
   test.each(Object.entries(ROUTES))('%s', async (route, statuses) => {
     const [method, pattern] = route.split(' ');
-    const values = { id: pattern.includes('tenants') ? school.id : id, subject: 'ann', key: spare.id };
+    const values = { id: pattern.includes('tenants') ? school.id : id, subject: 'ann', keyId: spare.id };
     const path = pattern.replace(/{(\w+)}/g, (_, name) => values[name]);
     const statusOf = async (caller) => (await caller.send(method, path)).status;
     expect((await call(path, { method, headers: { Authorization: '' } })).status).toBe(
