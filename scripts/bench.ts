@@ -16,6 +16,8 @@ import { KEY, startProbedWorker } from './measure/probed-worker.ts';
 import { corpusRecordings, passage, SAMPLES } from './measure/recordings.ts';
 
 const ROUNDS = 5;
+/** Over the minute for which a result is held for its caller, as any usual retention is. */
+const KEPT_SECONDS = 62;
 const SENTENCE_TARGET_MS = 250;
 /** Dollars a million, on the paid plan. An object is billed as 128 MB. */
 const PRICES = { request: 0.3, cpuMs: 0.02, objectRequest: 0.15, objectSecond: 12.5 * 0.128, row: 1 };
@@ -128,14 +130,14 @@ async function waits(firstMs: number): Promise<number> {
 
 /** They expire within the run, so that the rows for that are counted too. */
 async function cost(inspector: Inspector): Promise<void> {
-  const [runs, request, before] = [10, { ...passage(15), retainSeconds: 2 }, await inspector.counts()];
+  const [runs, request, before] = [10, { ...passage(15), retainSeconds: KEPT_SECONDS }, await inspector.counts()];
   let wallMs = 0;
   const files = [
     ...(await inspector.cpuDuring(async () => {
       wallMs = sum(await times(runs, () => score(request))) / runs;
     })),
   ];
-  await sleep(4000);
+  await sleep(1000 * (KEPT_SECONDS + 2));
   const after = await inspector.counts();
   const cpuMs = (pattern: RegExp): number =>
     sum(files.filter(([file]) => pattern.test(file)).map(([, ms]) => ms)) / runs;

@@ -75,10 +75,19 @@ export function workBytes(seconds: number, text: string): number {
 }
 
 const LONGEST_GIVE_WAY_MS = 400;
+const HOPS_MS = 20;
+let hoppingUntil = 0;
+
+/** A request that has just come or is about to leave takes many short turns on the thread, and has no lease then. */
+export function expectHops(): void {
+  hoppingUntil = Date.now() + HOPS_MS;
+}
 
 /** Lets other requests have the thread, and much shorter work finish, so that a sentence does not wait behind a passage. */
 export async function giveWay(seconds: number): Promise<void> {
   const deadline = Date.now() + LONGEST_GIVE_WAY_MS;
-  do await sleep(1);
-  while (workBudget.hasLeaseUnder(workBytes(seconds, '') / 3) && Date.now() < deadline);
+  const othersAreBusy = (): boolean =>
+    Date.now() < hoppingUntil || workBudget.hasLeaseUnder(workBytes(seconds, '') / 3);
+  do await sleep(2);
+  while (othersAreBusy() && Date.now() < deadline);
 }

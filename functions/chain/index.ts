@@ -1,7 +1,7 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Submission } from '../../shared/artifacts.ts';
 import type { Assessment, Summary } from '../../shared/assessment.ts';
-import { turns, workBudget } from '../../shared/budget.ts';
+import { expectHops, turns, workBudget } from '../../shared/budget.ts';
 import { type Bookkeeper, drop, settle } from './duties.ts';
 import { present } from './present.ts';
 import { type Room, Scoring, type Stages, type Timings, takeRoom } from './scoring.ts';
@@ -80,7 +80,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     const state = this.#store.state;
     if (!mayRead(state, reader)) return null;
     const assessment = present(this.#id, state, this.#store);
-    if (isExpired(state)) {
+    if (!state.attempt && (state.heldUntil ?? 0) > Date.parse(state.expiresAt)) {
       this.#store.state = { ...state, heldUntil: undefined };
       this.#settleSoon();
     }
@@ -146,6 +146,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     } finally {
       workBudget.release(work);
       turns.release(turn);
+      expectHops();
     }
     this.#settleSoon();
   }

@@ -22,8 +22,12 @@ export class Admission {
     return this.#lease !== null;
   }
 
-  /** Waits its turn until this upload may hold that many bytes in all. */
-  async hold(bytes: number): Promise<void> {
+  /** Lets this upload hold that many bytes in all. It gives a promise only if that must wait its turn. */
+  hold(bytes: number): Promise<void> | undefined {
+    return this.#tryToHold(bytes) ? undefined : this.#wait(bytes);
+  }
+
+  async #wait(bytes: number): Promise<void> {
     const deadline = Date.now() + (this.#lease ? LONGEST_GROWTH_MS * (1 + Math.random()) : LONGEST_WAIT_MS);
     while (!this.#tryToHold(bytes)) {
       if (Date.now() > deadline)

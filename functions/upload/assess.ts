@@ -27,6 +27,8 @@ import { requireAllowance, requireModel, termsOf, underGrant } from './terms.ts'
 /** A call to an object that has been reset fails, while its alarm goes on with the work. */
 const MOST_FAILED_CALLS = 10;
 const LONGEST_POLL_MS = 4000;
+/** What a request holds beside its body, such as its prompt's readings. */
+const REQUEST_BYTES = 100_000;
 const MAX_KEY_CHARACTERS = 255;
 
 async function sha256(file: Chunks): Promise<string> {
@@ -104,7 +106,7 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
 async function submit(c: Context<Api>, read: (hold: Hold) => Promise<Form>, awaited: boolean): Promise<Assessment> {
   const [body, work] = [new Admission(bodyBudget), new Admission(workBudget)];
   try {
-    return await handOver(c, await read((bytes) => body.hold(bytes)), awaited, work);
+    return await handOver(c, await read(async (bytes) => body.hold(REQUEST_BYTES + bytes)), awaited, work);
   } finally {
     body.release();
     work.release();

@@ -2,6 +2,7 @@
 
 import { Hono } from 'hono';
 import { routePath } from 'hono/route';
+import { expectHops } from '../../shared/budget.ts';
 import { log } from '../../shared/log.ts';
 import { loadManifest, modelName } from '../../shared/models.ts';
 import { Problem, quote } from '../../shared/problem.ts';
@@ -22,6 +23,7 @@ import { answerUsage } from './usage.ts';
 export const app = new Hono<Api>({ strict: false });
 app.use(async (c, next) => {
   c.set('startedAt', Date.now());
+  if (c.req.method === 'POST') expectHops();
   await next();
   if (!c.res.ok) await drain(c.req.raw);
   c.header('Cache-Control', 'no-store');

@@ -19,8 +19,15 @@ export interface Recording {
   format: string;
 }
 
-/** Told the length so far, in seconds, before memory is taken for it. */
-export type Admit = (seconds: number) => Promise<void>;
+interface Survey {
+  format: string;
+  length: number;
+  weights: number[];
+  kept: [Float32Array][] | null;
+}
+
+/** Told the length in seconds before memory is taken for it. It gives a promise only if that must wait. */
+export type Admit = (seconds: number) => Promise<void> | undefined;
 
 /** Some clients put a WAV header of their own in front of a whole WAV file. */
 function startOfRecording(file: Chunks): number {
@@ -79,11 +86,11 @@ function mix(block: Float32Array, weights: readonly number[], into: Int16Array):
  * A first pass, for the length and for each channel's weight in the mix: its covariance with the loudest channel.
  * So a silent channel adds no noise, and one in opposite phase is turned over instead of cancelling the voice.
  */
-function survey(decoder: Decoder): { length: number; weights: number[]; kept: [Float32Array][] | null } {
+function survey(decoder: Decoder): Survey {
   const totals = new Float64Array(8);
   const products = new Float64Array(64);
   let [length, peak] = [0, 0];
-  let kept: [Float32Array][] | null = [];
+  let kept: Survey['kept'] = [];
   for (const [block, blockPeak] of blocks(decoder)) {
     const { channels } = decoder;
     if (length * channels > KEPT_VALUES) kept = null;
@@ -98,22 +105,25 @@ function survey(decoder: Decoder): { length: number; weights: number[]; kept: [F
   const shares = channels.map((channel) => covariance(loudest, channel));
   // Lossy codecs overshoot full scale a little. A float file far above it was written on another scale.
   const scale = 32_768 / (peak > 2 ? peak : 1) / sum(shares.map(Math.abs));
-  return { length, weights: shares.map((share) => share * scale || 0), kept };
+  return { format: decoder.format, length, weights: shares.map((share) => share * scale || 0), kept };
 }
 
 export async function decodeRecording(module: WebAssembly.Module, file: Chunks, admit?: Admit): Promise<Recording> {
   if (file.size === 0) throw new Problem('audio_empty', 'The audio file is empty.');
   const offset = startOfRecording(file);
-  const decoder = new Decoder(module, file, offset);
-  const { length, weights, kept } = survey(decoder);
+  const surveyed = survey(new Decoder(module, file, offset));
+  const { format, length, weights } = surveyed;
   if (length === 0) throw new Problem('audio_empty', 'The file has a header, but no audio that could be decoded.');
-  await admit?.(length / SAMPLE_RATE);
+  const waiting = admit?.(length / SAMPLE_RATE);
+  // A whole exam hall may be waiting, so none holds a decoder or its output meanwhile.
+  if (waiting) surveyed.kept = null;
+  await waiting;
 
   const samples = new Int16Array(length);
   let at = 0;
-  for (const [block] of kept ?? blocks(new Decoder(module, file, offset))) {
+  for (const [block] of surveyed.kept ?? blocks(new Decoder(module, file, offset))) {
     mix(block, weights, samples.subarray(at));
     at += block.length / weights.length;
   }
-  return { samples, format: decoder.format };
+  return { samples, format };
 }

@@ -13,9 +13,10 @@ const [SUMS, TURNS] = [Array.from({ length: 10 }, (_, index) => `sum${index}`), 
 /** Dot products that wait on no memory. */
 const DOTS = `export function run(): i32 {
   const x = v128.load(0);
+  const y = v128.load(512);
   ${SUMS.map((sum, index) => `let ${sum} = v128.load(${16 * index + 16});`).join('\n')}
   for (let turn = 0; turn < ${TURNS}; turn++) {
-    ${SUMS.map((sum) => `${sum} = i32x4.relaxed_dot_i8x16_i7x16_add_s(${sum}, x, ${sum});`).join('\n')}
+    ${SUMS.map((sum) => `${sum} = i32x4.relaxed_dot_i8x16_i7x16_add_s(x, y, ${sum});`).join('\n')}
   }
   return ${SUMS.map((sum) => `i32x4.extract_lane(${sum}, 0)`).join(' + ')};
 }`;

@@ -2,13 +2,12 @@
 // omits: the size of the WebAssembly memories, and the rows and object requests that Cloudflare would bill.
 
 import { env } from 'cloudflare:workers';
-import worker, { AssessmentChain } from '../../functions/index.ts';
+import worker, { AssessmentChain as Chain } from '../../functions/index.ts';
 
 export * from '../../functions/index.ts';
 
 /** There with V8's --expose-gc. */
 declare function gc(): void;
-declare const SyncKvStorage: { prototype: object };
 
 const memories: WeakRef<WebAssembly.Memory>[] = [];
 const counts = { rows: 0, objectRequests: 0 };
@@ -40,9 +39,21 @@ function addRows(count: number): void {
   counts.rows += count;
 }
 
-watch(SyncKvStorage.prototype, ['put', 'delete'], (deleted) => addRows(Number(deleted !== false)));
-watch(Reflect.get(globalThis, 'DurableObjectStorage').prototype, ['setAlarm', 'deleteAll'], () => addRows(1));
-watch(AssessmentChain.prototype, ['submit', 'advance', 'alarm'], () => counts.objectRequests++);
+let watching = false;
+
+export class AssessmentChain extends Chain {
+  constructor(context: DurableObjectState, bindings: Cloudflare.Env) {
+    super(context, bindings);
+    if (watching) return;
+    watching = true;
+    watch(Object.getPrototypeOf(context.storage.kv), ['put', 'delete'], (deleted) =>
+      addRows(Number(deleted !== false)),
+    );
+    watch(Object.getPrototypeOf(context.storage), ['setAlarm', 'deleteAll'], () => addRows(1));
+  }
+}
+
+watch(Chain.prototype, ['submit', 'advance', 'alarm'], () => counts.objectRequests++);
 watch<Promise<D1Result[]>>(Object.getPrototypeOf(env.DB), ['batch'], async (results) => {
   for (const { meta } of await results) addRows(meta.rows_written);
 });

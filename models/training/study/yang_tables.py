@@ -55,8 +55,8 @@ def _cross_validation(report: Report, experiments: Experiments) -> None:
     )
     with report.plot("families", "Figure 5.6: mean F1 of each classifier on ac+wi") as axes:
         means["ac+wi"].unstack(0).loc[list(FAMILIES), _BALANCINGS].plot.bar(
-            ax=axes, rot=0, xlabel="", ylabel="F1", fontsize=9
-        )
+            ax=axes, rot=0, xlabel="", ylabel="F1", fontsize=8
+        ).legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     anova = AnovaRM(scores[scores.family.isin(WEIGHTABLE)], "f1", "phone", ["features", "balancing", "family"]).fit()
     report.table(
@@ -74,7 +74,7 @@ def _cross_validation(report: Report, experiments: Experiments) -> None:
         "error-rates", f"Figure 5.2: F1 of ac+wi, unbalanced, and error rate; r = {beside(plain.corr(rates), '.509')}"
     ) as axes:
         axes.scatter(rates, plain, s=12)
-        axes.set(xlabel="share of the phone's tokens that are wrong", ylabel="F1")
+        axes.set(xlabel="share of the phone's tokens that are wrong", ylabel="F1", xscale="log")
         for phone in plain.index:
             axes.annotate(phone, (rates[phone], plain[phone]), (3, 2), textcoords="offset points", fontsize=8)
 

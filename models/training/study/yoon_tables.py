@@ -80,9 +80,10 @@ def write_learners(report: Report, score: Scorer, development: Evidence, test: E
             for name, (f, auc) in figures.items()
         ),
     )
-    with report.plot("pairs", "AUC on learners' errors") as axes:
+    with report.plot("pairs", "AUC on learners' errors; chance is 0.5") as axes:
+        axes.axhline(0.5, color="grey", linewidth=0.8)
         aucs = pd.DataFrame({name.strip("*"): auc[:-1] for name, (_, auc) in figures.items()}, _NAMES)
-        aucs.plot.bar(ax=axes, rot=0, ylim=(0.5, 1), width=0.85).legend(
+        aucs.plot.bar(ax=axes, rot=0, ylim=(0, 1), width=0.85).legend(
             loc="upper left", bbox_to_anchor=(1, 1), fontsize=8
         )
 

@@ -66,10 +66,10 @@ describe('an Idempotency-Key', () => {
 
   test.each(['erased', 'never kept', 'expired'])('gets 410 and no second bill when its result was %s', async (how) => {
     const tenant = await newTenant();
-    const fields = { ...reading, retainSeconds: how === 'never kept' ? 0 : 60 };
+    const fields = { ...reading, retainSeconds: how === 'never kept' ? 0 : 20 };
     const { id } = await tenant.assess(fields, KEY);
     if (how === 'erased') await tenant.send('DELETE', `/v1/assessments/${id}`);
-    if (how === 'expired') vi.setSystemTime(Date.now() + 86_400_000);
+    if (how === 'expired') vi.setSystemTime(Date.now() + 21_000);
     await alarmOf(id);
     await expectProblem(await tenant.post(fields, KEY), 410, 'gone');
     expect([await ledgerOf(tenant), (await storedIn(id)).keys]).toEqual([[id], ['state']]);
