@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { align } from '../../functions/align/align.ts';
 import { classify } from '../../functions/classify/classify.ts';
 import { readPrompt } from '../../shared/prompt/prompt.ts';
+import { atOnce } from '../../shared/steps.ts';
 import { readBytes } from './files.ts';
 import { loadStages, readSamples } from './local-stages.ts';
 import { ROOT } from './root.ts';
@@ -16,7 +17,10 @@ export async function checkModels(folder: string): Promise<void> {
   const samples = await readSamples(await readBytes(join(ROOT, 'docs/samples/right.wav')));
   try {
     const submission = { samples, prompt: await readPrompt(PROMPT, [], stages), practice: 'ko' as const };
-    const { refusal } = await classify(await align(submission, stages.kernels, stages.encode, stages.manifest), stages);
+    const { refusal } = await classify(
+      atOnce(align(submission, stages.kernels, stages.encoder, stages.manifest)),
+      stages,
+    );
     if (refusal) throw new Error(`A clean sample was refused as ${refusal}.`);
   } catch (error) {
     throw new UsageError(`The models in ${folder} do not work: ${(error as Error).message}`);

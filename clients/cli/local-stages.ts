@@ -4,7 +4,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Encoder } from '../../functions/align/encoder.ts';
-import type { Encode } from '../../functions/align/hearing.ts';
 import { Kernels } from '../../functions/align/kernels.ts';
 import { Chunks } from '../../functions/upload/chunks.ts';
 import { decodeRecording } from '../../functions/upload/recording.ts';
@@ -19,7 +18,7 @@ export interface LocalStages extends Record<'classifier' | 'practice' | 'speller
   manifest: Manifest;
   lexicon: Lexicon;
   kernels: Kernels;
-  encode: Encode;
+  encoder: Encoder;
 }
 
 function compile(path: string): WebAssembly.Module {
@@ -66,7 +65,7 @@ export async function loadStages(folder: string): Promise<LocalStages> {
   return {
     manifest,
     kernels: new Kernels(compile('align/kernels/kernels.wasm')),
-    encode: (features) => encoder.encode(features),
+    encoder,
     lexicon: await open('lexicon', (bytes) => new Lexicon(bytes)),
     classifier: await open('classifier', onnxModel),
     practice: await open('practice', onnxModel),

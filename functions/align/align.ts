@@ -3,11 +3,13 @@
 import { type Alignment, isJudged, type PromptPart, type Submission } from '../../shared/artifacts.ts';
 import type { UnscorableReason } from '../../shared/assessment.ts';
 import { type Manifest, modelName } from '../../shared/models.ts';
+import { atOnce, type Steps } from '../../shared/steps.ts';
 import { gatherContrasts } from './contrasts.ts';
 import { decode } from './decode.ts';
 import { type Emissions, emissionsOf } from './emissions.ts';
+import { type Encoder, WINDOW_FRAMES } from './encoder.ts';
 import { gatherEvidence } from './evidence.ts';
-import { type Encode, type Hearing, hear, speechFrames } from './hearing.ts';
+import { type Hearing, hear, speechFrames } from './hearing.ts';
 import type { Kernels } from './kernels.ts';
 import { Landmarks } from './landmarks.ts';
 import { asMumbled, fairMatch, isKnown, promptMatch } from './match.ts';
@@ -29,18 +31,18 @@ function emissionsFor(posteriors: Float32Array, prompt: readonly PromptPart[]): 
 }
 
 /** The words of the prompt in what was heard, and how well they match it. */
-export function findWords(
+export function* findWords(
   hearing: Hearing,
   prompt: readonly PromptPart[],
   kernels: Kernels,
-): Words & { match: number } {
+): Steps<Words & { match: number }> {
   const emissions = emissionsFor(hearing.posteriors, prompt);
-  const decoding = decode(kernels, emissions, { startFrame: 0, endFrame: hearing.frames }, prompt);
+  const decoding = yield* decode(kernels, emissions, { startFrame: 0, endFrame: hearing.frames }, prompt);
   if (!decoding) return { ...NO_WORDS, match: -1 };
   const steps = resolveMiscues(
     decoding.visits,
     prompt,
-    (frames, first, end) => decode(kernels, emissions, frames, prompt, { first, end })?.visits,
+    (frames, first, end) => atOnce(decode(kernels, emissions, frames, prompt, { first, end }))?.visits,
   );
   const [found, speech] = [describeWords(steps, prompt, hearing), speechFrames(hearing)];
   const match = promptMatch(decoding.score, emissions, speech.length, prompt);
@@ -50,7 +52,7 @@ export function findWords(
   };
 }
 
-/** Mumbled words go unheard, though they were not skipped. So each is placed where it fits best, and judged on what is there. */
+/** Mumbled words go unheard, though they were not skipped. So each is placed where it fits best, and judged there. */
 function placeWords(
   hearing: Hearing,
   speech: readonly number[],
@@ -60,7 +62,8 @@ function placeWords(
   const posteriors = asMumbled(hearing, speech, prompt);
   const whole = { startFrame: 0, endFrame: hearing.frames };
   const decoding =
-    posteriors && decode(kernels, emissionsFor(posteriors, prompt), whole, prompt, { first: 0, end: prompt.length });
+    posteriors &&
+    atOnce(decode(kernels, emissionsFor(posteriors, prompt), whole, prompt, { first: 0, end: prompt.length }));
   return decoding
     ? describeWords(
         decoding.visits.map((visit) => ({ kind: 'read', visit })),
@@ -70,12 +73,12 @@ function placeWords(
     : undefined;
 }
 
-export function alignHearing(
+export function* alignHearing(
   { samples, prompt }: Submission,
   hearing: Hearing,
   kernels: Kernels,
   manifest: Manifest,
-): Alignment {
+): Steps<Alignment> {
   const speech = speechFrames(hearing);
   const quality = measureQuality(samples, hearing, speech);
   const artifact = (found: Words, refusal?: UnscorableReason): Alignment => ({
@@ -88,7 +91,8 @@ export function alignHearing(
   if (speech.length < LEAST_SPEECH_FRAMES) return artifact(NO_WORDS, 'no_speech');
   if (quality.snrDb < LEAST_SNR_DB) return artifact(NO_WORDS, 'too_noisy');
   if (!prompt.some(isKnown)) return artifact(NO_WORDS, 'no_known_words');
-  const matched = findWords(hearing, prompt, kernels);
+  const matched = yield* findWords(hearing, prompt, kernels);
+  if (hearing.frames > WINDOW_FRAMES) yield;
   const isPrompt = matched.match >= manifest.thresholds.promptMatch;
   const isWhole = isPrompt && !matched.words.some((word) => word.kind === 'omitted');
   const found = isWhole ? matched : (placeWords(hearing, speech, prompt, kernels) ?? (isPrompt && matched));
@@ -96,15 +100,15 @@ export function alignHearing(
   return found.words.some(isJudged) ? artifact(found) : artifact(NO_WORDS, 'no_known_words');
 }
 
-export async function align(
+export function* align(
   submission: Submission,
   kernels: Kernels,
-  encode: Encode,
+  encoder: Encoder,
   manifest: Manifest,
-): Promise<Alignment> {
+): Steps<Alignment> {
   const { samples, practice } = submission;
-  const hearing = await hear(samples, kernels, encode);
-  const alignment = alignHearing(submission, hearing, kernels, manifest);
+  const hearing = yield* hear(samples, kernels, encoder);
+  const alignment = yield* alignHearing(submission, hearing, kernels, manifest);
   if (!practice || alignment.refusal) return alignment;
   return {
     ...alignment,

@@ -1,6 +1,7 @@
 // The best path through the prompt's graph, as the words that it passes.
 
 import type { Frames, PromptPart } from '../../shared/artifacts.ts';
+import type { Steps } from '../../shared/steps.ts';
 import { ANY_SPEECH, type Emissions } from './emissions.ts';
 import type { Kernels } from './kernels.ts';
 import { promptGraph, type Slot, type Variant } from './prompt-graph.ts';
@@ -28,15 +29,15 @@ export interface Decoding {
 }
 
 /** Reads `parts[first..end)` from the frames given. Null if they cannot hold it. */
-export function decode(
+export function* decode(
   kernels: Kernels,
   { scores, width }: Emissions,
   { startFrame, endFrame }: Frames,
   parts: readonly PromptPart[],
   only?: { first: number; end: number },
-): Decoding | null {
+): Steps<Decoding | null> {
   const graph = promptGraph(parts, only?.first ?? 0, only?.end ?? parts.length, !only);
-  const path = kernels.viterbi(
+  const path = yield* kernels.viterbi(
     scores.subarray(startFrame * width, endFrame * width),
     width,
     graph,

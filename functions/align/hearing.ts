@@ -2,7 +2,8 @@
 
 import { type Window, windows } from '../../shared/inference.ts';
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
-import { EMBEDDING, type Encoding, WINDOW_FRAMES } from './encoder.ts';
+import type { Steps } from '../../shared/steps.ts';
+import { EMBEDDING, type Encoder, type Encoding, WINDOW_FRAMES } from './encoder.ts';
 import {
   BANDS,
   bandCentreHertz,
@@ -26,9 +27,6 @@ const SPEECH_BAND_WEIGHTS = Array.from({ length: BANDS }, (_, band) => {
   const hertz = bandCentreHertz(band);
   return hertz > 300 && hertz < 4000 ? hertz - bandCentreHertz(band - 1) : 0;
 });
-
-/** One run of the acoustic model. */
-export type Encode = (features: Float32Array) => Encoding | Promise<Encoding>;
 
 export interface Hearing extends Encoding {
   frames: number;
@@ -63,7 +61,7 @@ function select(features: Float32Array, { start, end }: Window, frames: readonly
   return selected;
 }
 
-export async function hear(samples: Int16Array, kernels: Kernels, encode: Encode): Promise<Hearing> {
+export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): Steps<Hearing> {
   const frames = frameCount(samples);
   const levels = stepLevels(kernels, samples);
   const hearing: Hearing = {
@@ -80,12 +78,13 @@ export async function hear(samples: Int16Array, kernels: Kernels, encode: Encode
   for (let frame = 0; frame < frames; frame++) hearing.posteriors.set(SILENT, frame * CLASSES);
   for (const window of windows(frames, WINDOW_FRAMES, CONTEXT_FRAMES)) {
     const { start, end, keepStart, keepEnd } = window;
+    if (start) yield;
     const features = logMel(kernels, samples, start, end, hearing.speechLevel);
     measurePower(hearing, features, window);
     hearing.pitchHertz.set(pitchTrack(kernels, samples, keepStart, keepEnd, hearing.speechLevel), keepStart);
     const heard = Array.from({ length: end - start }, (_, i) => start + i).filter((frame) => sounding[frame]);
     if (heard.length === 0) continue;
-    const { posteriors, stress, embeddings } = await encode(select(features, window, heard));
+    const { posteriors, stress, embeddings } = encoder.encode(select(features, window, heard));
     heard.forEach((frame, row) => {
       if (frame < keepStart || frame >= keepEnd) return;
       hearing.posteriors.set(posteriors.subarray(row * CLASSES, (row + 1) * CLASSES), frame * CLASSES);

@@ -1,5 +1,7 @@
 // The JavaScript side of kernels/: it copies arrays in and out of the module's memory.
 
+import type { Steps } from '../../shared/steps.ts';
+
 export interface Graph {
   /** Each state's column of the emissions; -1 for a junction. */
   columns: Int32Array;
@@ -21,6 +23,7 @@ type Exports = { memory: WebAssembly.Memory } & Record<
 >;
 
 const PAGE_BYTES = 65_536;
+const STRETCH_FRAMES = 500;
 
 /** Make one for each recording: a module's memory never shrinks, but is freed with it. */
 export class Kernels {
@@ -76,18 +79,24 @@ export class Kernels {
     return new Float32Array(this.#fill(frames, (out) => this.#wasm.pitch(this.#put(samples), frames, quietest, out)));
   }
 
-  /** Null if no path within the beam reaches a final state. */
-  viterbi(emissions: Float32Array, width: number, graph: Graph, beam: number): Path | null {
-    const frames = emissions.length / width;
-    const states = graph.columns.length;
-    let score = 0;
-    const path = this.#fill(frames, (out) => {
-      const arrays = [graph.columns, graph.finals, graph.firstArcs, graph.targets, graph.weights].map((array) =>
-        this.#put(array),
-      );
-      const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, frames));
-      score = this.#wasm.viterbi(this.#put(emissions), frames, width, states, ...arrays, beam, scratch, out);
-    });
-    return score === -Infinity ? null : { score, states: new Int32Array(path) };
+  /**
+   * Null if no path within the beam reaches a final state. It yields after every STRETCH_FRAMES, where its caller may
+   * let other requests have the thread, but not this instance.
+   */
+  *viterbi(emissions: Float32Array, width: number, graph: Graph, beam: number): Steps<Path | null> {
+    const [frames, states] = [emissions.length / width, graph.columns.length];
+    const path = this.#reserve(frames * 4);
+    const arrays = [graph.columns, graph.finals, graph.firstArcs, graph.targets, graph.weights].map((array) =>
+      this.#put(array),
+    );
+    const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, frames));
+    const inputs = [this.#put(emissions), frames, width, states, ...arrays, beam, scratch, path];
+    let score = Number.NaN;
+    for (let first = 0; Number.isNaN(score) && first <= frames; first += STRETCH_FRAMES) {
+      if (first) yield;
+      score = this.#wasm.viterbi(...inputs, first, first + STRETCH_FRAMES);
+    }
+    this.#top = path;
+    return score > -Infinity ? { score, states: new Int32Array(this.#wasm.memory.buffer, path, frames).slice() } : null;
   }
 }

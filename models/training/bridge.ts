@@ -13,6 +13,7 @@ import { pack, unpack } from '../../shared/packing.ts';
 import { Lexicon } from '../../shared/prompt/lexicon.ts';
 import { readPrompt } from '../../shared/prompt/prompt.ts';
 import type { Pronunciations } from '../../shared/prompt/pronunciations.ts';
+import { atOnce } from '../../shared/steps.ts';
 import { buildLexicon } from './lexicon.ts';
 
 interface Request {
@@ -49,10 +50,10 @@ const encoder = new Encoder(compile('encoder'), readFileSync(process.argv[2]!));
 
 for (;;) {
   const { samples, prompts } = receive<Request>();
-  const hearing = await hear(samples, kernels, (features) => encoder.encode(features));
+  const hearing = atOnce(hear(samples, kernels, encoder));
   const alignments = [];
   for (const { text, pronunciations } of prompts) {
-    const found = findWords(hearing, await readPrompt(text, pronunciations, { lexicon, speller }), kernels);
+    const found = atOnce(findWords(hearing, await readPrompt(text, pronunciations, { lexicon, speller }), kernels));
     alignments.push({ words: found.words, match: found.match, evidence: gatherEvidence(found, hearing) });
   }
   send({ alignments });

@@ -101,7 +101,7 @@ class Kernels:
             self._put([-np.inf] * (states - 2) + [0, 0], np.float32),
             self._put(np.cumsum([0, *map(len, arcs)]), np.int32),
             *(self._put(targets, np.int32), self._put(np.zeros(len(targets)), np.float32), 1e6),
-            *(self._reserve(self._call("viterbiScratchBytes", states, frames)), path),
+            *(self._reserve(self._call("viterbiScratchBytes", states, frames)), path, 0, -2),
         )
         return None if score == -np.inf else np.array(positions)[self._get(path, frames, np.int32)]
 

@@ -39,10 +39,10 @@ export async function measureArithmetic(): Promise<{ limit: number; model: numbe
     optimizeLevel: 3,
   });
   const { run } = new WebAssembly.Instance(new WebAssembly.Module(binary as BufferSource)).exports;
-  const { encode } = await loadStages(SHIPPED_MODELS);
+  const { encoder } = await loadStages(SHIPPED_MODELS);
   const features = Float32Array.from({ length: 2 * FRAMES * BANDS }, (_, index) => Math.sin(index));
   return {
     limit: (32 * SUMS.length * TURNS) / fastestMs(run as () => number) / 1e6,
-    model: (INTEGER_OPERATIONS_A_FRAME * FRAMES) / fastestMs(() => encode(features)) / 1e6,
+    model: (INTEGER_OPERATIONS_A_FRAME * FRAMES) / fastestMs(() => encoder.encode(features)) / 1e6,
   };
 }

@@ -17,6 +17,7 @@ import { mean, quantile, sum } from '../../shared/numbers.ts';
 import { onnxModel } from '../../shared/onnx.ts';
 import { guessPronunciation } from '../../shared/prompt/letter-to-sound.ts';
 import { readPrompt } from '../../shared/prompt/prompt.ts';
+import { atOnce } from '../../shared/steps.ts';
 import { join } from '../support/sound.ts';
 import { file, json, samplesOf } from '../support/worker.ts';
 
@@ -40,7 +41,7 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
     return theirs.map((value, i) => Math.abs(ours[i * stride] - value));
   };
 
-  const hearing = await hear(samples, kernels, (features) => encoder.encode(features));
+  const hearing = atOnce(hear(samples, kernels, encoder));
   const features = logMel(kernels, samples, 0, frameCount(samples), hearing.speechLevel);
   const { posteriors, embeddings } = encoder.encode(features);
   expect(Math.max(...gaps(features, python.features))).toBeLessThan(1e-4);
@@ -48,7 +49,7 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
   expect(mean(gaps(embeddings, python.embeddings))).toBeLessThan(0.03);
 
   const prompt = await readPrompt(python.text, python.pronunciations, await promptModels(env.ASSETS));
-  const { ratings } = await classify(alignHearing({ samples, prompt }, hearing, kernels, manifest), {
+  const { ratings } = await classify(atOnce(alignHearing({ samples, prompt }, hearing, kernels, manifest)), {
     classifier: onnxModel(env.ASSETS, 'classifier'),
   });
   for (const name of RATINGS)

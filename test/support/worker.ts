@@ -38,7 +38,8 @@ export function form(fields) {
   for (const [name, value] of Object.entries(fields)) {
     if (value instanceof Int16Array) body.set(name, new Blob([wav(value)]));
     else if (value instanceof Uint8Array) body.set(name, new Blob([value]));
-    else if (value !== undefined) body.set(name, typeof value === 'string' ? value : JSON.stringify(value));
+    else if (value !== undefined)
+      body.set(name, typeof value === 'string' || value instanceof Blob ? value : JSON.stringify(value));
   }
   return body;
 }

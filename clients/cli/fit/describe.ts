@@ -8,6 +8,7 @@ import { Landmarks } from '../../../functions/align/landmarks.ts';
 import { classify } from '../../../functions/classify/classify.ts';
 import { isJudged } from '../../../shared/artifacts.ts';
 import { readPrompt } from '../../../shared/prompt/prompt.ts';
+import { atOnce } from '../../../shared/steps.ts';
 import { isFlagged } from '../../../shared/verdicts.ts';
 import { byPromptWord } from '../evaluate/agreement.ts';
 import { readBytes } from '../files.ts';
@@ -15,12 +16,12 @@ import { type LocalStages, readSamples } from '../local-stages.ts';
 import type { Reading } from './reading.ts';
 
 export async function describe(reading: Reading, stages: LocalStages, withLandmarks: boolean): Promise<object> {
-  const { kernels, encode, manifest } = stages;
+  const { kernels, encoder, manifest } = stages;
   const texts = reading.words.map((word) => word.text);
   const prompt = await readPrompt(texts.join(' '), reading.pronunciations ?? [], stages);
   const samples = await readSamples(await readBytes(reading.path));
-  const hearing = await hear(samples, kernels, encode);
-  const alignment = alignHearing({ samples, prompt }, hearing, kernels, manifest);
+  const hearing = atOnce(hear(samples, kernels, encoder));
+  const alignment = atOnce(alignHearing({ samples, prompt }, hearing, kernels, manifest));
   const classification = await classify(alignment, stages);
   const judgement = aggregate(classification, manifest.thresholds);
 

@@ -12,6 +12,11 @@ const NONE: f32 = -Infinity;
 const RECORD = 16; // i32 previous record, state, first frame, and a word for the sweep
 const SPARE_RECORDS = 1 << 17;
 
+// What a search keeps, beside its scratch, from one stretch of frames to the next.
+let pausedUsed = 0;
+let pausedBest: f32 = 0;
+let pausedTotal: f64 = 0;
+
 function padded(states: i32): i32 {
   return (states + 3) & ~3;
 }
@@ -77,6 +82,8 @@ function sweep(records: usize, used: i32, scores: usize, links: usize, states: i
  * emissions: f32[frames][width]; columns: i32[states]; finals: f32[states], -Infinity where a path may not end;
  * firstArcs: i32[states + 1] into targets: i32[arcs] and weights: f32[arcs]; path: i32[frames];
  * scratch: `viterbiScratchBytes`, aligned to 16.
+ *
+ * It goes from frame `first` and stops with NaN before frame `stop`, to be called again from there. Both are even.
  */
 export function viterbi(
   emissions: usize,
@@ -91,6 +98,8 @@ export function viterbi(
   beam: f32,
   scratch: usize,
   path: usize,
+  first: i32,
+  stop: i32,
 ): f32 {
   const stride = padded(states) * 4;
   let scores = scratch;
@@ -99,14 +108,22 @@ export function viterbi(
   let nextLinks = scratch + stride * 3;
   const records = scratch + stride * 4;
   const capacity = recordCapacity(states, frames);
-  let used = 0;
-  let best: f32 = 0;
-  let total: f64 = 0; // Scores are kept relative to the frame's best, so that an hour loses no precision.
-  clear(scores, states);
-  store<f32>(scores, 0);
-  store<i32>(links, -1);
+  let used = first ? pausedUsed : 0;
+  let best: f32 = first ? pausedBest : 0;
+  let total: f64 = first ? pausedTotal : 0; // Scores are relative to the frame's best, so an hour loses no precision.
+  if (!first) {
+    clear(scores, states);
+    store<f32>(scores, 0);
+    store<i32>(links, -1);
+  }
 
-  for (let frame = 0; best > NONE; frame++) {
+  for (let frame = first; best > NONE; frame++) {
+    if (frame === stop) {
+      pausedUsed = used;
+      pausedBest = best;
+      pausedTotal = total;
+      return NaN;
+    }
     let floor = best - beam;
     // Where the live tokens' own histories fill the records, narrow the beam until they do not.
     for (let narrowed = beam; used + states > capacity; narrowed = min(narrowed, 1000) / 2) {

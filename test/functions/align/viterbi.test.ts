@@ -5,6 +5,7 @@ import { withMiddle, withoutMiddle } from '../../../functions/align/alternatives
 import { GraphBuilder } from '../../../functions/align/graph-builder.ts';
 import module from '../../../functions/align/kernels/kernels.wasm';
 import { Kernels } from '../../../functions/align/kernels.ts';
+import { atOnce } from '../../../shared/steps.ts';
 
 const kernels = new Kernels(module);
 const WIDTH = 3;
@@ -61,7 +62,7 @@ test('Viterbi finds what an exhaustive search does', () => {
   fc.assert(
     fc.property(graphs, ([columns, arcs, finals, emissions]) => {
       const best = exhaustive(columns, arcs, finals, emissions);
-      const path = kernels.viterbi(Float32Array.from(emissions), WIDTH, build(columns, arcs, finals), Infinity);
+      const path = atOnce(kernels.viterbi(Float32Array.from(emissions), WIDTH, build(columns, arcs, finals), Infinity));
       expect((path?.score ?? -Infinity) + 0).toBe(best);
       if (!path) return;
       withPath++;
@@ -72,7 +73,7 @@ test('Viterbi finds what an exhaustive search does', () => {
   expect(withPath).toBeGreaterThan(200);
 });
 
-test('the path survives the sweeping of records', () => {
+test('the path survives pauses and the sweeping of records', () => {
   // Every state of a long chain is entered anew on nearly every frame, which fills the records many times over.
   const states = 1500;
   const columns = [-1, ...Array.from({ length: states }, (_, state) => state % WIDTH)];
@@ -82,7 +83,9 @@ test('the path survives the sweeping of records', () => {
   const emissions = Float32Array.from(
     truth.flatMap((state) => [0, 1, 2].map((column) => (column === columns[state] ? 0 : random.between(-2, -1)))),
   );
-  expect([...kernels.viterbi(emissions, WIDTH, build(columns, arcs, [[states, 0]]), Infinity).states]).toEqual(truth);
+  expect([...atOnce(kernels.viterbi(emissions, WIDTH, build(columns, arcs, [[states, 0]]), Infinity)).states]).toEqual(
+    truth,
+  );
 });
 
 test('the free decode around a phone tries every boundary', () => {
