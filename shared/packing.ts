@@ -1,6 +1,7 @@
 // Artifacts as MessagePack. A typed array is its little-endian bytes, under extension type 0, 1 or 2.
 
 import { decode, ExtensionCodec, encode } from '@msgpack/msgpack';
+import { sum } from './numbers.ts';
 
 const extensionCodec = new ExtensionCodec();
 [Int16Array, Int32Array, Float32Array].forEach((Kind, type) => {
@@ -12,8 +13,11 @@ const extensionCodec = new ExtensionCodec();
   });
 });
 
+/** The encoder's buffer doubles when it is full, which five minutes of samples must not bring about. */
 export function pack(artifact: object): Uint8Array {
-  return encode(artifact, { extensionCodec, ignoreUndefined: true });
+  const arrayBytes = sum(Object.values(artifact).map((value) => value?.byteLength ?? 0));
+  const initialBufferSize = Math.ceil(1.1 * arrayBytes) + 16_384;
+  return encode(artifact, { extensionCodec, ignoreUndefined: true, initialBufferSize });
 }
 
 export function unpack<T>(bytes: Uint8Array): T {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { align } from '../../functions/align/align.ts';
+import { hear } from '../../functions/align/hearing.ts';
 import { classify } from '../../functions/classify/classify.ts';
 import { readPrompt } from '../../shared/prompt/prompt.ts';
 import { atOnce } from '../../shared/steps.ts';
@@ -16,11 +17,9 @@ export async function checkModels(folder: string): Promise<void> {
   const stages = await loadStages(folder);
   const samples = await readSamples(await readBytes(join(ROOT, 'docs/samples/right.wav')));
   try {
+    const hearing = atOnce(hear(samples, stages.kernels, stages.encoder));
     const submission = { samples, prompt: await readPrompt(PROMPT, [], stages), practice: 'ko' as const };
-    const { refusal } = await classify(
-      atOnce(align(submission, stages.kernels, stages.encoder, stages.manifest)),
-      stages,
-    );
+    const { refusal } = await classify(atOnce(align(submission, hearing, stages.kernels, stages.manifest)), stages);
     if (refusal) throw new Error(`A clean sample was refused as ${refusal}.`);
   } catch (error) {
     throw new UsageError(`The models in ${folder} do not work: ${(error as Error).message}`);

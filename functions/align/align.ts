@@ -1,4 +1,4 @@
-// The align stage: samples and a prompt to timed phones and their evidence, or to the reason why there are none.
+// The align stage: what was heard and a prompt to timed phones and their evidence, or to the reason why there are none.
 
 import { type Alignment, isJudged, type PromptPart, type Submission } from '../../shared/artifacts.ts';
 import type { UnscorableReason } from '../../shared/assessment.ts';
@@ -7,9 +7,9 @@ import { atOnce, type Steps } from '../../shared/steps.ts';
 import { gatherContrasts } from './contrasts.ts';
 import { decode } from './decode.ts';
 import { type Emissions, emissionsOf } from './emissions.ts';
-import { type Encoder, WINDOW_FRAMES } from './encoder.ts';
+import { WINDOW_FRAMES } from './encoder.ts';
 import { gatherEvidence } from './evidence.ts';
-import { type Hearing, hear, speechFrames } from './hearing.ts';
+import { type Hearing, speechFrames } from './hearing.ts';
 import type { Kernels } from './kernels.ts';
 import { Landmarks } from './landmarks.ts';
 import { asMumbled, fairMatch, isKnown, promptMatch } from './match.ts';
@@ -73,14 +73,14 @@ function placeWords(
     : undefined;
 }
 
-export function* alignHearing(
-  { samples, prompt }: Submission,
+function* alignPrompt(
+  prompt: readonly PromptPart[],
   hearing: Hearing,
   kernels: Kernels,
   manifest: Manifest,
 ): Steps<Alignment> {
   const speech = speechFrames(hearing);
-  const quality = measureQuality(samples, hearing, speech);
+  const quality = measureQuality(hearing, speech);
   const artifact = (found: Words, refusal?: UnscorableReason): Alignment => ({
     model: modelName(manifest),
     quality,
@@ -100,15 +100,14 @@ export function* alignHearing(
   return found.words.some(isJudged) ? artifact(found) : artifact(NO_WORDS, 'no_known_words');
 }
 
+/** The samples are read only for practice feedback. */
 export function* align(
-  submission: Submission,
+  { prompt, samples, practice }: Submission,
+  hearing: Hearing,
   kernels: Kernels,
-  encoder: Encoder,
   manifest: Manifest,
 ): Steps<Alignment> {
-  const { samples, practice } = submission;
-  const hearing = yield* hear(samples, kernels, encoder);
-  const alignment = yield* alignHearing(submission, hearing, kernels, manifest);
+  const alignment = yield* alignPrompt(prompt, hearing, kernels, manifest);
   if (!practice || alignment.refusal) return alignment;
   return {
     ...alignment,

@@ -16,9 +16,16 @@ const QUIETEST_VOICE = 0.25;
 const LOUD_STEPS = 20;
 const QUIETEST_LEVEL = 1e-8;
 const BLOCK_FRAMES = 500;
+const CLIPPED = 0.98 * 32_768;
 
 export function frameCount(samples: Int16Array): number {
   return Math.floor(samples.length / FRAME_SAMPLES);
+}
+
+export function clippedShare(samples: Int16Array): number {
+  let clipped = 0;
+  for (let i = 0; i < samples.length; i++) if (Math.abs(samples[i]!) >= CLIPPED) clipped++;
+  return clipped / samples.length;
 }
 
 /** Those frames' samples with a margin on each side. Past an end of the recording, its last sample repeats. */

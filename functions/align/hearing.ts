@@ -7,6 +7,7 @@ import { EMBEDDING, type Encoder, type Encoding, WINDOW_FRAMES } from './encoder
 import {
   BANDS,
   bandCentreHertz,
+  clippedShare,
   frameCount,
   logMel,
   melPower,
@@ -36,6 +37,7 @@ export interface Hearing extends Encoding {
   /** [BANDS]: power summed over the recording. */
   spectrum: Float32Array;
   speechLevel: number;
+  clippedShare: number;
 }
 
 function measurePower(hearing: Hearing, features: Float32Array, { start, end, keepStart, keepEnd }: Window): void {
@@ -73,6 +75,7 @@ export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): 
     power: new Float32Array(frames),
     spectrum: new Float32Array(BANDS),
     speechLevel: speechLevel(levels),
+    clippedShare: clippedShare(samples),
   };
   const sounding = soundingFrames(levels, hearing.speechLevel);
   for (let frame = 0; frame < frames; frame++) hearing.posteriors.set(SILENT, frame * CLASSES);

@@ -8,6 +8,7 @@ import { withPauses } from '../../shared/steps.ts';
 import { align } from './align.ts';
 import encoderModule from './encoder/encoder.wasm';
 import { Encoder } from './encoder.ts';
+import { hear } from './hearing.ts';
 import kernelsModule from './kernels/kernels.wasm';
 import { Kernels } from './kernels.ts';
 
@@ -17,7 +18,11 @@ export class Align extends WorkerEntrypoint<Cloudflare.Env> {
   async run(submission: Submission): Promise<Alignment> {
     const { ASSETS } = this.env;
     const encoder = await loaded.get(async () => new Encoder(encoderModule, await readModelFile(ASSETS, 'acoustic')));
-    const steps = align(submission, new Kernels(kernelsModule), encoder, await loadManifest(ASSETS));
-    return withPauses(steps, () => giveWay(submission.samples.length / SAMPLE_RATE));
+    const [kernels, seconds] = [new Kernels(kernelsModule), submission.samples.length / SAMPLE_RATE];
+    const pause = (): Promise<void> => giveWay(seconds);
+    const hearing = await withPauses(hear(submission.samples, kernels, encoder), pause);
+    // The call keeps its argument alive, and the search needs the room: five minutes are 10 MB.
+    if (!submission.practice) submission.samples = new Int16Array();
+    return withPauses(align(submission, hearing, kernels, await loadManifest(ASSETS)), pause);
   }
 }

@@ -4,7 +4,6 @@ import { mean, quantile, round } from '../../shared/numbers.ts';
 import { bandCentreHertz } from './features.ts';
 import type { Hearing } from './hearing.ts';
 
-const CLIPPED = 0.98 * 32_768;
 const NOISE_MARGIN_FRAMES = 15;
 /** The bandwidth ends at the last band within 55 dB of the strongest. */
 const AUDIBLE = 10 ** -5.5;
@@ -17,14 +16,12 @@ function snrDb({ power }: Hearing, speech: readonly number[]): number {
   return 10 * Math.log10(Math.max(ratio, 0.01));
 }
 
-export function measureQuality(samples: Int16Array, hearing: Hearing, speech: readonly number[]): Quality {
-  let clipped = 0;
-  for (let i = 0; i < samples.length; i++) if (Math.abs(samples[i]!) >= CLIPPED) clipped++;
+export function measureQuality(hearing: Hearing, speech: readonly number[]): Quality {
   const floor = AUDIBLE * Math.max(...hearing.spectrum);
   const lastBand = hearing.spectrum.findLastIndex((power) => power > floor);
   return {
     levelDb: round(10 * Math.log10(hearing.speechLevel), 1),
-    clippedShare: round(clipped / samples.length, 4),
+    clippedShare: round(hearing.clippedShare, 4),
     snrDb: round(snrDb(hearing, speech), 1),
     bandwidthHz: Math.min(round(bandCentreHertz(lastBand + 1) / 100) * 100, SAMPLE_RATE / 2),
   };

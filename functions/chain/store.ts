@@ -2,7 +2,6 @@
 
 import type { Alignment, Classification, Submission } from '../../shared/artifacts.ts';
 import type { Judgement } from '../../shared/assessment.ts';
-import { sum } from '../../shared/numbers.ts';
 import { pack, unpack } from '../../shared/packing.ts';
 import { type Facts, FORMAT, type State } from './state.ts';
 
@@ -63,12 +62,15 @@ export class Store {
     return this.state;
   }
 
-  /** An artifact's rows are `name/0`, `name/1` and so on. */
+  /** An artifact's rows are `name/0`, `name/1` and so on. They are counted first, so that none need be held. */
   #read<T>(name: string): T | undefined {
-    const rows = [...this.#kv.list<Uint8Array>({ prefix: `${name}/` })];
-    if (rows.length < 2) return rows[0] && unpack(rows[0][1]);
-    const whole = new Uint8Array(sum(rows.map(([, bytes]) => bytes.length)));
-    for (const [key, bytes] of rows) whole.set(bytes, Number(key.slice(name.length + 1)) * ROW_BYTES);
+    const row = (index: number): Uint8Array | undefined => this.#kv.get(`${name}/${index}`);
+    let [count, last] = [0, row(0)];
+    if (!last) return undefined;
+    for (let next = row(++count); next; next = row(++count)) last = next;
+    if (count === 1) return unpack(last);
+    const whole = new Uint8Array((count - 1) * ROW_BYTES + last.length);
+    for (let index = 0; index < count; index++) whole.set(row(index)!, index * ROW_BYTES);
     return unpack(whole);
   }
 

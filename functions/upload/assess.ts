@@ -81,6 +81,7 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
   const { text, pronunciations = [], subject, reference, metadata } = fields;
   const prompt = await readPrompt(text, pronunciations, await promptModels(env.ASSETS));
   const { samples, format } = await decodeRecording(decoder, audio, (seconds) => work.hold(workBytes(seconds, '')));
+  if (!terms.retainAudioSeconds) audio.discard();
   const entry =
     subject &&
     (await (

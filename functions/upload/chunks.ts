@@ -2,12 +2,12 @@ const STREAM_BYTES = 256 * 1024;
 
 /** A file left in the pieces in which it arrived: joining 30 MiB would need as much again. */
 export class Chunks {
-  readonly pieces: readonly Uint8Array[];
+  readonly pieces: Uint8Array[];
   readonly size: number;
   readonly #starts: number[] = [];
   #current = 0;
 
-  constructor(pieces: readonly Uint8Array[]) {
+  constructor(pieces: Uint8Array[]) {
     this.pieces = pieces;
     let size = 0;
     for (const piece of pieces) {
@@ -15,6 +15,11 @@ export class Chunks {
       size += piece.length;
     }
     this.size = size;
+  }
+
+  /** Frees the bytes, whoever still refers to this. It cannot be read afterwards. */
+  discard(): void {
+    this.pieces.length = 0;
   }
 
   /** Of copies: a byte stream takes over the buffers that it is given. */

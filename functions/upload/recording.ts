@@ -86,7 +86,8 @@ function mix(block: Float32Array, weights: readonly number[], into: Int16Array):
  * A first pass, for the length and for each channel's weight in the mix: its covariance with the loudest channel.
  * So a silent channel adds no noise, and one in opposite phase is turned over instead of cancelling the voice.
  */
-function survey(decoder: Decoder): Survey {
+function survey(module: WebAssembly.Module, file: Chunks, offset: number): Survey {
+  const decoder = new Decoder(module, file, offset);
   const totals = new Float64Array(8);
   const products = new Float64Array(64);
   let [length, peak] = [0, 0];
@@ -111,7 +112,7 @@ function survey(decoder: Decoder): Survey {
 export async function decodeRecording(module: WebAssembly.Module, file: Chunks, admit?: Admit): Promise<Recording> {
   if (file.size === 0) throw new Problem('audio_empty', 'The audio file is empty.');
   const offset = startOfRecording(file);
-  const surveyed = survey(new Decoder(module, file, offset));
+  const surveyed = survey(module, file, offset);
   const { format, length, weights } = surveyed;
   if (length === 0) throw new Problem('audio_empty', 'The file has a header, but no audio that could be decoded.');
   const waiting = admit?.(length / SAMPLE_RATE);

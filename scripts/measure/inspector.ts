@@ -5,6 +5,7 @@ import type { Profiler } from 'node:inspector';
 import { sleep } from '../../shared/sleep.ts';
 
 export type Counts = Record<'rows' | 'objectRequests' | 'wasmBytes', number>;
+type Heap = Record<'usedSize' | 'embedderHeapUsedSize' | 'backingStorageSize', number>;
 
 export class Inspector {
   readonly #socket: WebSocket;
@@ -50,10 +51,9 @@ export class Inspector {
     });
     while (!done) {
       const { wasmBytes } = await this.counts();
-      const heap =
-        await this.#ask<Record<'usedSize' | 'embedderHeapUsedSize' | 'backingStorageSize', number>>(
-          'Runtime.getHeapUsage',
-        );
+      // Again, for what the Worker has dropped since. An idle isolate does not answer this, so it is not awaited.
+      this.#ask('HeapProfiler.collectGarbage');
+      const heap = await this.#ask<Heap>('Runtime.getHeapUsage');
       peak = Math.max(peak, heap.usedSize + heap.embedderHeapUsedSize + heap.backingStorageSize + wasmBytes);
       await sleep(pauseMs);
     }

@@ -2,7 +2,7 @@ import { env } from 'cloudflare:workers';
 import { crc32 } from 'node:zlib';
 import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { expect, test } from 'vitest';
-import { alignHearing } from '../../functions/align/align.ts';
+import { align } from '../../functions/align/align.ts';
 import encoderModule from '../../functions/align/encoder/encoder.wasm';
 import { Encoder, WINDOW_FRAMES } from '../../functions/align/encoder.ts';
 import { frameCount, logMel, speechLevel, stepLevels } from '../../functions/align/features.ts';
@@ -49,7 +49,7 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
   expect(mean(gaps(embeddings, python.embeddings))).toBeLessThan(0.03);
 
   const prompt = await readPrompt(python.text, python.pronunciations, await promptModels(env.ASSETS));
-  const { ratings } = await classify(atOnce(alignHearing({ samples, prompt }, hearing, kernels, manifest)), {
+  const { ratings } = await classify(atOnce(align({ samples, prompt }, hearing, kernels, manifest)), {
     classifier: onnxModel(env.ASSETS, 'classifier'),
   });
   for (const name of RATINGS)

@@ -1,7 +1,7 @@
 // One reading through the product's own stages, as models/training/study/evidence.py reads it.
 
 import { aggregate } from '../../../functions/aggregate/aggregate.ts';
-import { alignHearing } from '../../../functions/align/align.ts';
+import { align } from '../../../functions/align/align.ts';
 import { FEATURES } from '../../../functions/align/evidence.ts';
 import { hear, speechFrames } from '../../../functions/align/hearing.ts';
 import { Landmarks } from '../../../functions/align/landmarks.ts';
@@ -21,7 +21,7 @@ export async function describe(reading: Reading, stages: LocalStages, withLandma
   const prompt = await readPrompt(texts.join(' '), reading.pronunciations ?? [], stages);
   const samples = await readSamples(await readBytes(reading.path));
   const hearing = atOnce(hear(samples, kernels, encoder));
-  const alignment = atOnce(alignHearing({ samples, prompt }, hearing, kernels, manifest));
+  const alignment = atOnce(align({ samples, prompt }, hearing, kernels, manifest));
   const classification = await classify(alignment, stages);
   const judgement = aggregate(classification, manifest.thresholds);
 
