@@ -10,6 +10,8 @@ export const MAX_NUMBER_DIGITS = 30;
 /** Over every reading and pronunciation of a prompt. It bounds the alignment graph: plain prose has 5 a word. */
 export const MAX_PROMPT_PHONES = 30_000;
 export const MAX_FIELD_BYTES = 256 * 1024;
+/** Of an Idempotency-Key. */
+export const MAX_KEY_CHARACTERS = 255;
 export const MAX_METADATA_BYTES = 4096;
 export const MAX_METADATA_DEPTH = 16;
 /** Five minutes of 16 kHz WAV in base64. Parsing it takes some times that much memory. */

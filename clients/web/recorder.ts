@@ -1,7 +1,7 @@
 import { MAX_AUDIO_SECONDS } from '../../shared/limits.ts';
 
 const METER_MS = 80;
-export const METER_RANGE_DB = 60;
+const METER_RANGE_DB = 60;
 
 export interface Recorder {
   stop(): void;

@@ -1,11 +1,9 @@
 // Cuts the recording into the frames that the kernels read. Frame f covers samples [320 f, 320 (f + 1)), and has two
 // steps of log-mel features, each centred on its own 10 ms. models/training/kernels.py does the same.
 
-import type { Kernels } from './kernels.ts';
+import { type Kernels, PLP_VALUES } from './kernels.ts';
 
 export const BANDS = 80;
-/** Twelve cepstra and the log energy. */
-export const PLP_VALUES = 13;
 export const FRAME_SAMPLES = 320;
 const MEL_MARGIN = 120;
 const PITCH_MARGIN = 170;

@@ -2,6 +2,9 @@
 
 import type { Steps } from '../../shared/steps.ts';
 
+/** Twelve cepstra and the log energy. */
+export const PLP_VALUES = 13;
+
 export interface Graph {
   /** Each state's column of the emissions; -1 for a junction. */
   columns: Int32Array;
@@ -68,7 +71,7 @@ export class Kernels {
   }
 
   plp(samples: Int16Array, steps: number): Float32Array {
-    return new Float32Array(this.#fill(13 * steps, (out) => this.#wasm.plp(this.#put(samples), steps, out)));
+    return new Float32Array(this.#fill(PLP_VALUES * steps, (out) => this.#wasm.plp(this.#put(samples), steps, out)));
   }
 
   formants(samples: Int16Array): Float32Array {

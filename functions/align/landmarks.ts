@@ -7,8 +7,8 @@
 
 import type { AlignedPhone } from '../../shared/artifacts.ts';
 import { isVowel } from '../../shared/phones.ts';
-import { formantsAt, PLP_VALUES, plpTrack } from './features.ts';
-import type { Kernels } from './kernels.ts';
+import { formantsAt, plpTrack } from './features.ts';
+import { type Kernels, PLP_VALUES } from './kernels.ts';
 
 const STEP_VALUES = 3 * PLP_VALUES + 2;
 /** A vowel fills the first third, and leaves zeros. */

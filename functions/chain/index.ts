@@ -5,17 +5,15 @@ import { expectHops, turns, workBudget } from '../../shared/budget.ts';
 import { type Bookkeeper, drop, settle } from './duties.ts';
 import { present } from './present.ts';
 import { type Room, Scoring, type Stages, type Timings, takeRoom } from './scoring.ts';
-import { FORMAT, isExpired, mayRead, newState, type Reader, type State, type Terms } from './state.ts';
+import { barredState, isExpired, mayRead, newState, type Reader, type State, type Terms } from './state.ts';
 import { Store } from './store.ts';
 
 /** How soon the alarm takes up work that has died. If the work is still going, the alarm only waits for it. */
 const WATCHDOG_MS = 3000;
 /** The longer it has waited for room, the longer the queue, and the less often it asks. */
 const WAIT_MS = { least: 250, most: 8000 };
-/** Longer than any hand-over takes. */
-const HAND_OVER_MS = 600_000;
 
-export type { Reader, Terms, Timings };
+export type { Reader, Terms };
 
 /** What a repeated Idempotency-Key finds. */
 export type Earlier = Assessment | 'different' | 'gone';
@@ -93,18 +91,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     const found = mayRead(state, reader);
     if (found) drop(this.#store, state);
     else if (state || !expected) return false;
-    else {
-      const time = new Date(now).toISOString();
-      const nothing = { facts: null, attempt: null, billableSeconds: 0, duties: {} };
-      this.#store.state = {
-        format: FORMAT,
-        tenant: reader.tenant,
-        createdAt: time,
-        expiresAt: time,
-        goneUntil: now + HAND_OVER_MS,
-        ...nothing,
-      };
-    }
+    else this.#store.state = barredState(reader.tenant, now);
     await this.ctx.storage.setAlarm(now + WATCHDOG_MS);
     this.#settleSoon();
     return found && !isExpired(state);

@@ -59,6 +59,8 @@ export interface Reader {
   subject?: string;
 }
 
+/** Longer than any hand-over takes. */
+export const HAND_OVER_MS = 600_000;
 const IDEMPOTENCY_MS = 30 * 86_400_000;
 const COLLECTION_MS = 60_000;
 
@@ -97,6 +99,13 @@ export function goneState({ format, tenant, createdAt, expiresAt, billableSecond
   const goneUntil = facts?.fingerprint ? now + IDEMPOTENCY_MS : now;
   const duties = { ledger: { tries: 0, dueAt: now } };
   return { format, tenant, createdAt, expiresAt, billableSeconds, facts: null, attempt: null, goneUntil, duties };
+}
+
+/** For an assessment that was erased on its way here, so that it is turned away when it comes. */
+export function barredState(tenant: string, now: number): State {
+  const time = new Date(now).toISOString();
+  const nothing = { facts: null, attempt: null, billableSeconds: 0, duties: {} };
+  return { format: FORMAT, tenant, createdAt: time, expiresAt: time, goneUntil: now + HAND_OVER_MS, ...nothing };
 }
 
 export function isExpired(state: State): boolean {

@@ -1,11 +1,10 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Grant } from '../../shared/accounts.ts';
 import type { AssessmentChain } from './index.ts';
-import type { Reader } from './state.ts';
+import { HAND_OVER_MS, type Reader } from './state.ts';
 
 /** An assessment outlives its retention by its time in the queue and its webhook's retries; a token lasts a day. */
 const MARGIN_MS = 3 * 86_400_000;
-const RECENT_MS = 600_000;
 const AT_ONCE = 20;
 
 interface Row {
@@ -49,7 +48,7 @@ export class SubjectIndex extends DurableObject<Cloudflare.Env> {
     const rows = [...this.ctx.storage.kv.list<Row>({ prefix: 'assessment/' })];
     const eraseOne = async ([key, { addedAt }]: [string, Row]): Promise<void> => {
       const chain: DurableObjectStub<AssessmentChain> = ASSESSMENTS.get(ASSESSMENTS.idFromString(key.split('/')[1]!));
-      await chain.erase(reader, Date.now() - addedAt < RECENT_MS);
+      await chain.erase(reader, Date.now() - addedAt < HAND_OVER_MS);
       this.ctx.storage.kv.delete(key);
     };
     while (rows.length) await Promise.all(rows.splice(0, AT_ONCE).map(eraseOne));

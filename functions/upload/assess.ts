@@ -5,7 +5,7 @@ import type { Context } from 'hono';
 import type { Assessment } from '../../shared/assessment.ts';
 import { bodyBudget, workBudget, workBytes } from '../../shared/budget.ts';
 import { digest, hex } from '../../shared/digest.ts';
-import { SAMPLE_RATE } from '../../shared/limits.ts';
+import { MAX_KEY_CHARACTERS, SAMPLE_RATE } from '../../shared/limits.ts';
 import { loadManifest, modelName } from '../../shared/models.ts';
 import { round } from '../../shared/numbers.ts';
 import { Problem } from '../../shared/problem.ts';
@@ -29,7 +29,6 @@ const MOST_FAILED_CALLS = 10;
 const LONGEST_POLL_MS = 4000;
 /** What a request holds beside its body, such as its prompt's readings. */
 const REQUEST_BYTES = 100_000;
-const MAX_KEY_CHARACTERS = 255;
 
 async function sha256(file: Chunks): Promise<string> {
   const stream = new crypto.DigestStream('SHA-256');

@@ -24,7 +24,7 @@ import { audioTooLarge, type Hold, metered, readText } from './body.ts';
 import { Chunks } from './chunks.ts';
 import { parseJson, validate } from './validate.ts';
 
-export const FIELDS = ['audio', ...Object.keys(fieldsSchema.shape)];
+const FIELDS = ['audio', ...Object.keys(fieldsSchema.shape)];
 const JSON_FIELDS = ['pronunciations', 'practice', 'metadata', 'retainSeconds', 'retainAudioSeconds'];
 const MAX_FORM_BYTES = MAX_AUDIO_BYTES + 3 * MAX_FIELD_BYTES;
 /** The text, the string parsed from it, and the bytes decoded from that. */

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import project from '../../package.json' with { type: 'json' };
 import * as accounts from '../../shared/accounts.ts';
 import { assessmentSchema, checkedPromptSchema, pageSchema } from '../../shared/assessment.ts';
+import { MAX_KEY_CHARACTERS } from '../../shared/limits.ts';
 import { problemSchema } from '../../shared/problem.ts';
 import * as requests from '../../shared/requests.ts';
 import { jsonBodySchema } from './form.ts';
@@ -45,7 +46,7 @@ const OPERATIONS: Record<string, Operation> = {
     summary: 'Score a recording of a prompt',
     security: BOTH,
     headers: z.object({
-      'Idempotency-Key': z.string().max(255).optional(),
+      'Idempotency-Key': z.string().max(MAX_KEY_CHARACTERS).optional(),
       Prefer: z.string().optional().describe('respond-async'),
     }),
     body: jsonBodySchema,

@@ -9,7 +9,6 @@ import { classify } from '../../../functions/classify/classify.ts';
 import { isJudged } from '../../../shared/artifacts.ts';
 import { readPrompt } from '../../../shared/prompt/prompt.ts';
 import { atOnce } from '../../../shared/steps.ts';
-import { isFlagged } from '../../../shared/verdicts.ts';
 import { byPromptWord } from '../evaluate/agreement.ts';
 import { readBytes } from '../files.ts';
 import { type LocalStages, readSamples } from '../local-stages.ts';
@@ -33,12 +32,10 @@ export async function describe(reading: Reading, stages: LocalStages, withLandma
     words: reading.words.map((word, index) => ({
       ...word,
       rows: own[index]!.flatMap(({ phones }) => phones).length,
-      flagged: assessed[index]!.some(isFlagged),
       omitted: assessed[index]!.some(({ verdict }) => verdict === 'omitted'),
       inserted: assessed[index]!.flatMap(({ insertedPhones }) => insertedPhones).length,
       errorTypes: assessed[index]!.flatMap(({ phones }) => phones.map(({ errorType }) => errorType ?? '')),
     })),
-    scored: judgement.status === 'scored',
     featureNames: FEATURES,
     ...alignment.evidence,
     errorProbability: classification.ratings.errorProbability,

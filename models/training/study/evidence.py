@@ -42,9 +42,7 @@ def read_evidence(folder: Path, *sets: str) -> Evidence:
     packed = ((folder / shard).read_bytes() for name in sets for shard in shards[name])
     readings = [reading for shard in packed for reading in msgpack.unpackb(shard, ext_hook=unpack_array)]
     words = pd.DataFrame(
-        {**word, "recording": r["id"], "speaker": r["speaker"], "scored": r["scored"], "total": r.get("total")}
-        for r in readings
-        for word in r["words"]
+        {**word, "speaker": r["speaker"], "total": r.get("total")} for r in readings for word in r["words"]
     )
     if not words.size or not words["rows"].sum():
         return Evidence(words, pd.DataFrame(), {})

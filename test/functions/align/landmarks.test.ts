@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { formantsAt, PLP_VALUES, plpTrack } from '../../../functions/align/features.ts';
+import { formantsAt, plpTrack } from '../../../functions/align/features.ts';
 import module from '../../../functions/align/kernels/kernels.wasm';
-import { Kernels } from '../../../functions/align/kernels.ts';
+import { Kernels, PLP_VALUES } from '../../../functions/align/kernels.ts';
 import { Landmarks } from '../../../functions/align/landmarks.ts';
 import { quantile } from '../../../shared/numbers.ts';
 import { silence } from '../../support/sound.ts';
