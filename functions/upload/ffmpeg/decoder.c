@@ -42,6 +42,8 @@ int EXPORT(open_recording)(int bytes) {
   size = bytes;
   av_log_set_level(AV_LOG_QUIET);
   format = avformat_alloc_context();
+  // Or the first second of every 16-bit WAV is searched for another codec, which takes longer than decoding it.
+  format->max_probe_packets = 1;
   format->pb = avio_alloc_context(av_malloc(READ_BYTES), READ_BYTES, 0, NULL, read_input, NULL, seek_input);
   if (avformat_open_input(&format, "", NULL, NULL) < 0) return NOT_RECOGNISED;
   // Pictures and video are never read into memory.
