@@ -21,14 +21,21 @@ export interface Path {
 }
 
 type Exports = { memory: WebAssembly.Memory } & Record<
-  'heapBase' | 'frameLevels' | 'logMel' | 'plp' | 'formants' | 'pitch' | 'viterbi' | 'viterbiScratchBytes',
+  | 'heapBase'
+  | 'frameLevels'
+  | 'logMel'
+  | 'plp'
+  | 'formants'
+  | 'pitch'
+  | 'viterbiScratchBytes'
+  | `${'start' | 'advance' | 'finish'}Viterbi`,
   (...addresses: number[]) => number
 >;
 
 const PAGE_BYTES = 65_536;
 const STRETCH_FRAMES = 500;
 
-/** Make one for each recording: a module's memory never shrinks, but is freed with it. */
+/** For one recording at a time. Its memory never shrinks, but is freed with it. */
 export class Kernels {
   readonly #wasm: Exports;
   #top: number;
@@ -38,10 +45,14 @@ export class Kernels {
     this.#top = this.#wasm.heapBase();
   }
 
+  get memoryBytes(): number {
+    return this.#wasm.memory.buffer.byteLength;
+  }
+
   #reserve(bytes: number): number {
     const address = this.#top;
     this.#top += Math.ceil(bytes / 16) * 16;
-    const missing = this.#top - this.#wasm.memory.buffer.byteLength;
+    const missing = this.#top - this.memoryBytes;
     if (missing > 0) this.#wasm.memory.grow(Math.ceil(missing / PAGE_BYTES));
     return address;
   }
@@ -83,22 +94,21 @@ export class Kernels {
   }
 
   /**
-   * Null if no path within the beam reaches a final state. It yields after every STRETCH_FRAMES, where its caller may
+   * Null if no path within the beam reaches a final state. It yields before every STRETCH_FRAMES, where its caller may
    * let other requests have the thread, but not this instance.
    */
   *viterbi(emissions: Float32Array, width: number, graph: Graph, beam: number): Steps<Path | null> {
     const [frames, states] = [emissions.length / width, graph.columns.length];
     const path = this.#reserve(frames * 4);
-    const arrays = [graph.columns, graph.finals, graph.firstArcs, graph.targets, graph.weights].map((array) =>
-      this.#put(array),
-    );
-    const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, frames));
-    const inputs = [this.#put(emissions), frames, width, states, ...arrays, beam, scratch, path];
-    let score = Number.NaN;
-    for (let first = 0; Number.isNaN(score) && first <= frames; first += STRETCH_FRAMES) {
-      if (first) yield;
-      score = this.#wasm.viterbi(...inputs, first, first + STRETCH_FRAMES);
+    const arrays = [graph.columns, graph.firstArcs, graph.targets, graph.weights].map((array) => this.#put(array));
+    const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, graph.targets.length, frames));
+    this.#wasm.startViterbi(states, ...arrays, frames, scratch);
+    const scores = this.#put(emissions);
+    for (let first = 0; first < frames; first += STRETCH_FRAMES) {
+      yield;
+      this.#wasm.advanceViterbi(scores, width, first, Math.min(first + STRETCH_FRAMES, frames), beam);
     }
+    const score = this.#wasm.finishViterbi(this.#put(graph.finals), frames, beam, path);
     this.#top = path;
     return score > -Infinity ? { score, states: new Int32Array(this.#wasm.memory.buffer, path, frames).slice() } : null;
   }

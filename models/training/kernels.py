@@ -95,14 +95,12 @@ class Kernels:
         (frames, width), states = emissions.shape, len(columns)
         targets = [target for leaving in arcs for target in leaving]
         path = self._reserve(frames * 4)
-        score = self._call(
-            "viterbi",
-            *(self._put(emissions, np.float32), frames, width, states, self._put(columns, np.int32)),
-            self._put([-np.inf] * (states - 2) + [0, 0], np.float32),
-            self._put(np.cumsum([0, *map(len, arcs)]), np.int32),
-            *(self._put(targets, np.int32), self._put(np.zeros(len(targets)), np.float32), 1e6),
-            *(self._reserve(self._call("viterbiScratchBytes", states, frames)), path, 0, -2),
-        )
+        graph = [self._put(values, np.int32) for values in (columns, np.cumsum([0, *map(len, arcs)]), targets)]
+        scratch = self._reserve(self._call("viterbiScratchBytes", states, len(targets), frames))
+        self._call("startViterbi", states, *graph, self._put(np.zeros(len(targets)), np.float32), frames, scratch)
+        self._call("advanceViterbi", self._put(emissions, np.float32), width, 0, frames, np.inf)
+        finals = self._put([-np.inf] * (states - 2) + [0, 0], np.float32)
+        score = self._call("finishViterbi", finals, frames, np.inf, path)
         return None if score == -np.inf else np.array(positions)[self._get(path, frames, np.int32)]
 
 

@@ -28,9 +28,10 @@ function framePitch(): f32 {
     // Both windows move, so that the pair stays centred on the frame.
     const first = halved + ((LONGEST + 2 - lag) >> 1) * 4;
     let sums = f32x4.splat(0);
-    for (let i = 0; i < WINDOW * 4; i += 16) {
-      const difference = f32x4.sub(v128.load(first + i), v128.load(first + i + lag * 4));
-      sums = f32x4.add(sums, f32x4.mul(difference, difference));
+    for (let at = first; at < first + WINDOW * 4; at += 32) {
+      const a = f32x4.sub(v128.load(at), v128.load(at + lag * 4));
+      const b = f32x4.sub(v128.load(at, 16), v128.load(at + lag * 4, 16));
+      sums = f32x4.add(sums, f32x4.add(f32x4.mul(a, a), f32x4.mul(b, b)));
     }
     const low = f32x4.extract_lane(sums, 0) + f32x4.extract_lane(sums, 1);
     const d = low + f32x4.extract_lane(sums, 2) + f32x4.extract_lane(sums, 3);

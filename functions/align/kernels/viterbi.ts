@@ -7,191 +7,195 @@
 //
 // A token leaves a record only when it enters a state, and records that no token descends from are swept away.
 // Memory therefore follows the length of the path, not frames times states.
+//
+// Live states lie close together, so the search takes whole blocks of them, and does not branch on any one.
 
-const NONE: f32 = -Infinity;
-const RECORD = 16; // i32 previous record, state, first frame, and a word for the sweep
-const SPARE_RECORDS = 1 << 17;
+import { DEAD, RECORD, STAYED, scoreOf, sweep, traceBack, UNITS, weightOf } from './tokens';
 
-// What a search keeps, beside its scratch, from one stretch of frames to the next.
-let pausedUsed = 0;
-let pausedBest: f32 = 0;
-let pausedTotal: f64 = 0;
+const BLOCK = 32;
+const SPARE_RECORDS = 1 << 16;
+const MOST_COLUMNS = 128;
+/** The addresses of its source's token, of its target's offer and of that block's OFFERED; then i32 weight. */
+const ARC = 16;
+/** The addresses at which its arcs begin, those from states and those from junctions; then two flags. */
+const BLOCK_BYTES = 12;
+const FROM_STATES = 0;
+const FROM_JUNCTIONS = 4;
+const HOLDS = 8;
+const OFFERED = 9;
 
-function padded(states: i32): i32 {
-  return (states + 3) & ~3;
+/** i64[1 + columns]: a frame's emissions as weights, after one for the junctions, which kills their tokens. */
+const row = memory.data(8 + MOST_COLUMNS * 8, 8) + 8;
+const unread = memory.data(1);
+
+// One search at a time. Its arrays lie in the caller's scratch.
+let states = 0;
+let columns: usize = 0; // i32[states]
+let held: usize = 0; // i64[states]: the tokens after the last frame
+let offers: usize = 0; // i64[states]: the best that has reached each state since
+let blocks: usize = 0; // and one more, where the last one's arcs end
+let records: usize = 0;
+let freeRecord: usize = 0;
+let recordsEnd: usize = 0;
+/** Scores are relative to the best of the frame before, and `total` is what that has taken off them, in units. */
+let best: i64 = 0;
+let total: i64 = 0;
+
+function recordBytes(stateCount: i32, frames: i32): i32 {
+  return (SPARE_RECORDS + 4 * (stateCount + frames)) * RECORD;
 }
 
-function recordCapacity(states: i32, frames: i32): i32 {
-  return SPARE_RECORDS + 4 * (states + frames);
+export function viterbiScratchBytes(stateCount: i32, arcCount: i32, frames: i32): i32 {
+  return stateCount * 16 + recordBytes(stateCount, frames) + arcCount * ARC + (stateCount / BLOCK + 2) * BLOCK_BYTES;
 }
 
-export function viterbiScratchBytes(states: i32, frames: i32): i32 {
-  return padded(states) * 16 + recordCapacity(states, frames) * RECORD;
+function isJunction(state: i32): bool {
+  return load<i32>(columns + state * 4) < 0;
 }
 
-/** The first state from `state` on whose score is above `floor`, or one past the end. Most are not: skip in fours. */
-function nextAlive(scores: usize, state: i32, states: i32, floor: f32): i32 {
-  for (; state < states; state++) {
-    if ((state & 3) === 0) {
-      const floors = f32x4.splat(floor);
-      while (state < states && !v128.any_true(f32x4.gt(v128.load(scores + state * 4), floors))) state += 4;
+/** A junction passes on at once what it is offered. */
+function tokenAt(state: i32): usize {
+  return (isJunction(state) ? offers : held) + state * 8;
+}
+
+function blockOf(state: u32): usize {
+  return blocks + (state / BLOCK) * BLOCK_BYTES;
+}
+
+/** Lays out the arcs of one kind, FROM_STATES or FROM_JUNCTIONS, and returns their end. */
+function layOutArcs(kind: i32, firstArcs: usize, targets: usize, weights: usize, at: usize): usize {
+  for (let state = 0; state < states; state++) {
+    if (state % BLOCK === 0) store<usize>(blockOf(state) + kind, at);
+    if (isJunction(state) !== (kind === FROM_JUNCTIONS)) continue;
+    for (let arc = load<i32>(firstArcs + state * 4); arc < load<i32>(firstArcs + state * 4, 4); arc++, at += ARC) {
+      const target = load<i32>(targets + arc * 4);
+      store<usize>(at, tokenAt(state));
+      store<usize>(at, offers + target * 8, 4);
+      store<usize>(at, blockOf(target) + OFFERED, 8);
+      store<i32>(at, i32(weightOf(load<f32>(weights + arc * 4)) >> 32), 12);
     }
-    if (state < states && load<f32>(scores + state * 4) > floor) break;
   }
-  return state;
+  store<usize>(blockOf(states - 1) + BLOCK_BYTES + kind, at);
+  return at;
 }
 
-function clear(scores: usize, states: i32): void {
-  for (let state = 0; state < states; state += 4) v128.store(scores + state * 4, f32x4.splat(NONE));
+/**
+ * columns: i32[states]; firstArcs: i32[states + 1] into targets: i32[arcs] and weights: f32[arcs], none above 0;
+ * scratch: `viterbiScratchBytes`, aligned to 8.
+ */
+export function startViterbi(
+  stateCount: i32,
+  stateColumns: usize,
+  firstArcs: usize,
+  targets: usize,
+  weights: usize,
+  frames: i32,
+  scratch: usize,
+): void {
+  states = stateCount;
+  columns = stateColumns;
+  held = scratch;
+  offers = held + states * 8;
+  records = offers + states * 8;
+  freeRecord = records + RECORD;
+  recordsEnd = records + recordBytes(states, frames);
+  blocks = recordsEnd + load<i32>(firstArcs + states * 4) * ARC;
+  layOutArcs(
+    FROM_JUNCTIONS,
+    firstArcs,
+    targets,
+    weights,
+    layOutArcs(FROM_STATES, firstArcs, targets, weights, recordsEnd),
+  );
+  for (let at = held; at < records; at += 8) store<i64>(at, DEAD);
+  for (let state = 0; state < states; state += BLOCK) store<u16>(blockOf(state), 0, HOLDS);
+  store<i64>(offers, i64(records));
+  store<u8>(blocks, 1, OFFERED);
+  store<i64>(row - 8, DEAD);
+  best = 0;
+  total = 0;
 }
 
-function addRecord(records: usize, index: i32, previous: i32, state: i32, frame: i32): void {
-  store<i32>(records + index * RECORD, previous);
-  store<i32>(records + index * RECORD, state, 4);
-  store<i32>(records + index * RECORD, frame, 8);
-}
-
-/** Drops the records that no token above `floor` descends from, and returns how many are left. */
-function sweep(records: usize, used: i32, scores: usize, links: usize, states: i32, floor: f32): i32 {
-  for (let i = 0; i < used; i++) store<i32>(records + i * RECORD, -1, 12);
-  for (let s = nextAlive(scores, 0, states, floor); s < states; s = nextAlive(scores, s + 1, states, floor)) {
-    let i = load<i32>(links + s * 4);
-    for (; i >= 0 && load<i32>(records + i * RECORD, 12) < 0; i = load<i32>(records + i * RECORD)) {
-      store<i32>(records + i * RECORD, 0, 12);
+/** Offers tokens along the arcs of one kind, block by block in order, wherever that flag is set. */
+function follow(kind: i32, flag: i32, floor: i64): void {
+  for (let block = blocks, last = blockOf(states - 1); block <= last; block += BLOCK_BYTES) {
+    if (!load<u8>(block + flag)) continue;
+    for (let arc = load<usize>(block + kind), stop = load<usize>(block + kind, BLOCK_BYTES); arc < stop; arc += ARC) {
+      const reached = load<i64>(load<usize>(arc)) + (i64(load<u32>(arc, 12)) << 32);
+      const offer = load<usize>(arc, 4);
+      // One under the floor is not offered at all: its block might not take this frame, and would keep it for a later one.
+      store<i64>(offer, max(load<i64>(offer), select(reached, DEAD, reached > floor)));
+      store<u8>(select(load<usize>(arc, 8), unread, reached > floor), 1);
     }
   }
-  let kept = 0;
-  for (let i = 0; i < used; i++) {
-    const record = records + i * RECORD;
-    if (load<i32>(record, 12) < 0) continue;
-    const previous = load<i32>(record);
-    const moved = previous < 0 ? -1 : load<i32>(records + previous * RECORD, 12);
-    store<i32>(record, kept, 12);
-    addRecord(records, kept++, moved, load<i32>(record, 4), load<i32>(record, 8));
+}
+
+/** States that took a frame pass their tokens on, then junctions do. Returns the floor of the beam. */
+function pass(beam: f32): i64 {
+  const floor = best + weightOf(-beam);
+  follow(FROM_STATES, HOLDS, floor);
+  follow(FROM_JUNCTIONS, OFFERED, floor);
+  return floor;
+}
+
+/** Each state of a block takes the frame with its best offer. Returns the best token. */
+function emit(first: i32, frame: i32, floor: i64): i64 {
+  const toHeld = held - offers;
+  const stop = offers + min(first + BLOCK, states) * 8;
+  let top = DEAD;
+  let free = freeRecord;
+  let column = columns + first * 4;
+  let stateAndFrame = (i64(frame) << 32) + first;
+  for (let at = offers + first * 8; at < stop; at += 8, column += 4, stateAndFrame++) {
+    const offer = load<i64>(at);
+    const moved = offer + load<i64>(row + load<i32>(column) * 8);
+    const stayed = i32(offer) & 1;
+    store<usize>(free, usize(offer));
+    store<i64>(free, stateAndFrame, 4);
+    const token = select(select(moved - STAYED, scoreOf(moved) + free, stayed), DEAD, moved > floor);
+    free = select(free + RECORD, free, usize(token) === free);
+    store<i64>(at + toHeld, token);
+    store<i64>(at, token + STAYED);
+    top = max(top, token);
   }
-  for (let s = nextAlive(scores, 0, states, floor); s < states; s = nextAlive(scores, s + 1, states, floor)) {
-    const link = load<i32>(links + s * 4);
-    if (link >= 0) store<i32>(links + s * 4, load<i32>(records + link * RECORD, 12));
+  freeRecord = free;
+  store<u16>(blockOf(first), top > DEAD, HOLDS);
+  return top;
+}
+
+/** Takes the frames from `first` up to `end`. emissions: f32[frames][width]. */
+export function advanceViterbi(emissions: usize, width: i32, first: i32, end: i32, beam: f32): void {
+  for (let frame = first; frame < end && best > DEAD; frame++) {
+    // Where the live tokens' own histories fill the records, narrow the beam until they do not.
+    for (let narrowed = beam; freeRecord + states * RECORD >= recordsEnd; narrowed = min(narrowed, 1000) / 2) {
+      freeRecord = sweep(records, freeRecord, held, states, best + weightOf(1 / UNITS - narrowed));
+      for (let at = 0; at < states * 8; at += 8) store<i64>(offers + at, load<i64>(held + at) + STAYED);
+    }
+    for (let column = 0; column < width; column++)
+      store<i64>(row + column * 8, weightOf(load<f32>(emissions + (frame * width + column) * 4)) - best);
+    const floor = pass(beam) - best;
+    let top = DEAD;
+    for (let state = 0; state < states; state += BLOCK)
+      if (load<u16>(blockOf(state), HOLDS)) top = max(top, emit(state, frame, floor));
+    total += best >> 32;
+    best = scoreOf(top);
   }
-  return kept;
 }
 
 /**
  * Writes the best path's state at each frame and returns its score, or -Infinity if no path reaches a final state.
- *
- * emissions: f32[frames][width]; columns: i32[states]; finals: f32[states], -Infinity where a path may not end;
- * firstArcs: i32[states + 1] into targets: i32[arcs] and weights: f32[arcs]; path: i32[frames];
- * scratch: `viterbiScratchBytes`, aligned to 16.
- *
- * It goes from frame `first` and stops with NaN before frame `stop`, to be called again from there. Both are even.
+ * finals: f32[states], -Infinity where a path may not end; path: i32[frames].
  */
-export function viterbi(
-  emissions: usize,
-  frames: i32,
-  width: i32,
-  states: i32,
-  columns: usize,
-  finals: usize,
-  firstArcs: usize,
-  targets: usize,
-  weights: usize,
-  beam: f32,
-  scratch: usize,
-  path: usize,
-  first: i32,
-  stop: i32,
-): f32 {
-  const stride = padded(states) * 4;
-  let scores = scratch;
-  let links = scratch + stride;
-  let nextScores = scratch + stride * 2;
-  let nextLinks = scratch + stride * 3;
-  const records = scratch + stride * 4;
-  const capacity = recordCapacity(states, frames);
-  let used = first ? pausedUsed : 0;
-  let best: f32 = first ? pausedBest : 0;
-  let total: f64 = first ? pausedTotal : 0; // Scores are relative to the frame's best, so an hour loses no precision.
-  if (!first) {
-    clear(scores, states);
-    store<f32>(scores, 0);
-    store<i32>(links, -1);
+export function finishViterbi(finals: usize, frames: i32, beam: f32, path: usize): f32 {
+  if (best === DEAD) return -Infinity;
+  const floor = pass(beam);
+  let winner = DEAD;
+  for (let state = 0; state < states; state++) {
+    const token = load<i64>(tokenAt(state));
+    const weight = load<f32>(finals + state * 4);
+    if (token > floor && weight > -Infinity) winner = max(winner, token + weightOf(weight));
   }
-
-  for (let frame = first; best > NONE; frame++) {
-    if (frame === stop) {
-      pausedUsed = used;
-      pausedBest = best;
-      pausedTotal = total;
-      return NaN;
-    }
-    let floor = best - beam;
-    // Where the live tokens' own histories fill the records, narrow the beam until they do not.
-    for (let narrowed = beam; used + states > capacity; narrowed = min(narrowed, 1000) / 2) {
-      floor = best - narrowed;
-      used = sweep(records, used, scores, links, states, floor);
-      if (narrowed < 1e-3) return NONE;
-    }
-    clear(nextScores, states);
-
-    // Two sweeps: states that took a frame pass their tokens on, then junctions do, in order.
-    for (let pass = 0; pass < 2; pass++) {
-      for (let s = nextAlive(scores, 0, states, floor); s < states; s = nextAlive(scores, s + 1, states, floor)) {
-        const junction = load<i32>(columns + s * 4) < 0;
-        if (junction !== (pass === 1)) continue;
-        const score = load<f32>(scores + s * 4);
-        const link = load<i32>(links + s * 4);
-        if (!junction && score >= load<f32>(nextScores + s * 4)) {
-          store<f32>(nextScores + s * 4, score);
-          store<i32>(nextLinks + s * 4, link);
-        }
-        const end = load<i32>(firstArcs + s * 4, 4);
-        for (let arc = load<i32>(firstArcs + s * 4); arc < end; arc++) {
-          const target = load<i32>(targets + arc * 4) * 4;
-          const now = load<i32>(columns + target) < 0;
-          const reached = score + load<f32>(weights + arc * 4);
-          if (reached <= load<f32>((now ? scores : nextScores) + target)) continue;
-          store<f32>((now ? scores : nextScores) + target, reached);
-          store<i32>((now ? links : nextLinks) + target, link);
-        }
-      }
-    }
-
-    if (frame === frames) {
-      let last = -1;
-      let top = NONE;
-      for (let s = nextAlive(scores, 0, states, floor); s < states; s = nextAlive(scores, s + 1, states, floor)) {
-        const score = load<f32>(scores + s * 4) + load<f32>(finals + s * 4);
-        if (score <= top) continue;
-        top = score;
-        last = load<i32>(links + s * 4);
-      }
-      for (let t = frames - 1; last >= 0; last = load<i32>(records + last * RECORD)) {
-        const record = records + last * RECORD;
-        for (; t >= load<i32>(record, 8); t--) store<i32>(path + t * 4, load<i32>(record, 4));
-      }
-      return f32(total + top);
-    }
-
-    const row = emissions + frame * width * 4;
-    const shift = best;
-    total += shift;
-    best = NONE;
-    for (let s = nextAlive(nextScores, 0, states, NONE); s < states; s = nextAlive(nextScores, s + 1, states, NONE)) {
-      const score = load<f32>(nextScores + s * 4) - shift + load<f32>(row + load<i32>(columns + s * 4) * 4);
-      store<f32>(nextScores + s * 4, score);
-      best = max(best, score);
-      const link = load<i32>(nextLinks + s * 4);
-      if (link >= 0 && load<i32>(records + link * RECORD, 4) === s) continue;
-      addRecord(records, used, link, s, frame);
-      store<i32>(nextLinks + s * 4, used++);
-    }
-
-    const spareScores = scores;
-    const spareLinks = links;
-    scores = nextScores;
-    links = nextLinks;
-    nextScores = spareScores;
-    nextLinks = spareLinks;
-  }
-  return NONE;
+  if (winner === DEAD) return -Infinity;
+  traceBack(records, winner, frames, path);
+  return f32(total + (winner >> 32)) / UNITS;
 }

@@ -73,6 +73,45 @@ test('Viterbi finds what an exhaustive search does', () => {
   expect(withPath).toBeGreaterThan(200);
 });
 
+/** The best score, by the recurrence itself over every state, dropping what falls `beam` below the frame before's best. */
+function byRecurrence(columns, arcs, final, emissions, beam) {
+  let [scores, best] = [columns.map((_, state) => (state ? -Infinity : 0)), 0];
+  for (let row = 0; ; row += WIDTH) {
+    const next = scores.map((score, state) => (columns[state] < 0 ? -Infinity : score));
+    for (const fromJunctions of [false, true]) {
+      for (const [from, to, cost] of arcs) {
+        const into = columns[to] < 0 ? scores : next;
+        if (columns[from] < 0 === fromJunctions && scores[from] - cost > best - beam)
+          into[to] = Math.max(into[to], scores[from] - cost);
+      }
+    }
+    if (row === emissions.length) return scores[final] > best - beam ? scores[final] : -Infinity;
+    scores = next.map((score, state) => score + (emissions[row + columns[state]] ?? 0));
+    scores = scores.map((score) => (score > best - beam ? score : -Infinity));
+    best = Math.max(...scores);
+  }
+}
+
+test('a beam drops just what falls out of it, in graphs of many blocks', () => {
+  let withPath = 0;
+  for (let seed = 0; seed < 150; seed++) {
+    const random = new Random(seed);
+    const columns = [-1, ...Array.from({ length: 150 }, () => random.below(WIDTH + 1) - 1)];
+    const arcs = columns.flatMap((column, from) =>
+      [from + 1, random.below(columns.length)]
+        .filter((to) => to < columns.length && (column >= 0 || columns[to] >= 0 || from < to))
+        .map((to) => [from, to, to === from + 1 ? 0 : 3 + random.below(8)]),
+    );
+    const emissions = Float32Array.from({ length: 60 * WIDTH }, () => -random.below(5));
+    const [final, beam] = [random.below(columns.length), 6.5 + random.below(14)];
+    const path = atOnce(kernels.viterbi(emissions, WIDTH, build(columns, arcs, [[final, 0]]), beam));
+    expect(path?.score ?? -Infinity, `seed ${seed}`).toBe(byRecurrence(columns, arcs, final, emissions, beam));
+    withPath += Number(path !== null);
+  }
+  expect(withPath).toBeGreaterThan(40);
+  expect(withPath).toBeLessThan(140);
+});
+
 test('the path survives pauses and the sweeping of records', () => {
   // Every state of a long chain is entered anew on nearly every frame, which fills the records many times over.
   const states = 1500;
