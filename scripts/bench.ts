@@ -3,8 +3,8 @@
 
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { table } from '../clients/cli/render.ts';
 import { ROOT } from '../clients/cli/root.ts';
+import { table } from '../clients/cli/terminal.ts';
 import { type AssessRequest, Phonemark } from '../clients/library/index.ts';
 import { MIB, SAMPLE_RATE } from '../shared/limits.ts';
 import { quantile, sum } from '../shared/numbers.ts';

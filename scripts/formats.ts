@@ -8,10 +8,10 @@ import { readCorpus, type Split } from '../clients/cli/evaluate/corpus.ts';
 import { Random } from '../clients/cli/evaluate/random.ts';
 import { withRunner } from '../clients/cli/evaluate/runner.ts';
 import { readSamples } from '../clients/cli/local-stages.ts';
-import { table } from '../clients/cli/render.ts';
+import { table } from '../clients/cli/terminal.ts';
 import { wav } from '../clients/cli/wav.ts';
+import { isFlagged } from '../clients/verdicts.ts';
 import { mean } from '../shared/numbers.ts';
-import { isFlagged } from '../shared/verdicts.ts';
 
 const RECORDINGS = 100;
 

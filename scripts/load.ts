@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Random } from '../clients/cli/evaluate/random.ts';
-import { table } from '../clients/cli/render.ts';
+import { table } from '../clients/cli/terminal.ts';
 import { type Assessment, Phonemark, type PhonemarkError } from '../clients/library/index.ts';
 import { MIB } from '../shared/limits.ts';
 import { sum } from '../shared/numbers.ts';

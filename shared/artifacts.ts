@@ -5,7 +5,7 @@ import type { Phone, Sound } from './phones.ts';
 import type { FirstLanguage } from './practice/confusions.ts';
 
 /** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
-export const SCORING_VERSION = 2;
+export const SCORING_VERSION = 3;
 export const FRAME_SECONDS = 0.02;
 
 export interface PromptWord {

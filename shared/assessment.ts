@@ -76,7 +76,7 @@ const practiceSchema = z.object({
   feedback: z.array(feedbackSchema),
 });
 
-export const summarySchema = z.object({
+const summarySchema = z.object({
   id: z.string(),
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),

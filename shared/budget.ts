@@ -1,5 +1,4 @@
 import { MIB, SAMPLE_RATE } from './limits.ts';
-import { sleep } from './sleep.ts';
 
 export interface Lease {
   bytes: number;
@@ -66,28 +65,7 @@ export class Budget {
 export const bodyBudget = new Budget(34 * MIB);
 export const workBudget = new Budget(38 * MIB);
 
-/** How many assessments are scored at once. There is one thread: more would only keep uploads from their turn. */
-export const turns = new Budget(3);
-
 /** The peak of decoding or of a stage: copies of the samples, frames and evidence, and the prompt's graph. */
 export function workBytes(seconds: number, text: string): number {
   return MIB + seconds * 5 * SAMPLE_RATE + Math.min(text.length, 6000) * 1500;
-}
-
-const LONGEST_GIVE_WAY_MS = 400;
-const HOPS_MS = 20;
-let hoppingUntil = 0;
-
-/** A request that has just come or is about to leave takes many short turns on the thread, and has no lease then. */
-export function expectHops(): void {
-  hoppingUntil = Date.now() + HOPS_MS;
-}
-
-/** Lets other requests have the thread, and much shorter work finish, so that a sentence does not wait behind a passage. */
-export async function giveWay(seconds: number): Promise<void> {
-  const deadline = Date.now() + LONGEST_GIVE_WAY_MS;
-  const othersAreBusy = (): boolean =>
-    Date.now() < hoppingUntil || workBudget.hasLeaseUnder(workBytes(seconds, '') / 3);
-  do await sleep(2);
-  while (othersAreBusy() && Date.now() < deadline);
 }

@@ -5,8 +5,8 @@ import { stringify } from 'csv-stringify/sync';
 import type { Key, ShownKey, Tenant, Usage } from '../../shared/accounts.ts';
 import { Phonemark, PhonemarkError } from '../library/index.ts';
 import { wholeNumber } from './arguments.ts';
-import { printable, table } from './render.ts';
 import { keyFrom } from './service.ts';
+import { printable, table } from './terminal.ts';
 import { UsageError } from './usage-error.ts';
 
 interface Options extends Record<string, unknown> {

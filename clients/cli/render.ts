@@ -2,7 +2,8 @@
 
 import { styleText } from 'node:util';
 import type { AssessedWord, Assessment, CheckedPart } from '../../shared/assessment.ts';
-import { faultOf, isFlagged } from '../../shared/verdicts.ts';
+import { faultOf, isFlagged } from '../verdicts.ts';
+import { printable, table } from './terminal.ts';
 
 const REASONS: Record<NonNullable<Assessment['reason']>, string> = {
   model_unavailable: 'the model that was asked for is no longer deployed',
@@ -11,11 +12,6 @@ const REASONS: Record<NonNullable<Assessment['reason']>, string> = {
   off_prompt: 'what was said is not this prompt',
   no_known_words: 'no word that was read is in the dictionary; give their pronunciations',
 };
-
-/** A prompt must not be able to move the cursor or change the colours. */
-export function printable(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
-}
 
 function markedPrompt({ text, words }: Assessment): string {
   const spans = new Map(words.filter(isFlagged).map((word) => word.span!));
@@ -80,18 +76,4 @@ export function renderParts(parts: readonly CheckedPart[]): string {
     ]),
   );
   return table(lines);
-}
-
-/** Columns padded to their widest cell. */
-export function table(rows: readonly string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }

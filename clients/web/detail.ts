@@ -2,7 +2,7 @@
 
 import type { AssessedPhone, AssessedWord, Feedback } from '../../shared/assessment.ts';
 import advice from '../../shared/practice/advice.json' with { type: 'json' };
-import { faultOf, isFlagged } from '../../shared/verdicts.ts';
+import { faultOf, isFlagged } from '../verdicts.ts';
 import { element } from './dom.ts';
 import type { Sound } from './sound.ts';
 

@@ -7,7 +7,6 @@ import { atOnce, type Steps } from '../../shared/steps.ts';
 import { gatherContrasts } from './contrasts.ts';
 import { decode } from './decode.ts';
 import { type Emissions, emissionsOf } from './emissions.ts';
-import { WINDOW_FRAMES } from './encoder.ts';
 import { gatherEvidence } from './evidence.ts';
 import { type Hearing, speechFrames } from './hearing.ts';
 import type { Kernels } from './kernels.ts';
@@ -39,12 +38,13 @@ export function* findWords(
   const emissions = emissionsFor(hearing.posteriors, prompt);
   const decoding = yield* decode(kernels, emissions, { startFrame: 0, endFrame: hearing.frames }, prompt);
   if (!decoding) return { ...NO_WORDS, match: -1 };
-  const steps = resolveMiscues(
+  yield;
+  const findings = resolveMiscues(
     decoding.visits,
     prompt,
     (frames, first, end) => atOnce(decode(kernels, emissions, frames, prompt, { first, end }))?.visits,
   );
-  const [found, speech] = [describeWords(steps, prompt, hearing), speechFrames(hearing)];
+  const [found, speech] = [describeWords(findings, prompt, hearing), speechFrames(hearing)];
   const match = promptMatch(decoding.score, emissions, speech.length, prompt);
   return {
     ...found,
@@ -92,7 +92,7 @@ function* alignPrompt(
   if (quality.snrDb < LEAST_SNR_DB) return artifact(NO_WORDS, 'too_noisy');
   if (!prompt.some(isKnown)) return artifact(NO_WORDS, 'no_known_words');
   const matched = yield* findWords(hearing, prompt, kernels);
-  if (hearing.frames > WINDOW_FRAMES) yield;
+  yield;
   const isPrompt = matched.match >= manifest.thresholds.promptMatch;
   const isWhole = isPrompt && !matched.words.some((word) => word.kind === 'omitted');
   const found = isWhole ? matched : (placeWords(hearing, speech, prompt, kernels) ?? (isPrompt && matched));

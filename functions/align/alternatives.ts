@@ -37,16 +37,21 @@ export function withoutMiddle(posteriors: Float32Array, a: Unit, b: Unit): numbe
 /** a q b for each phone q, which takes at least `leastFrames`. */
 export function withMiddle(posteriors: Float32Array, a: Unit, b: Unit, leastFrames: number): Float64Array {
   const { head, tail } = ends(posteriors, a, b);
-  const scores = new Float64Array(SILENCE).fill(-Infinity);
+  const scores = new Float64Array(SILENCE);
   const running = new Float64Array(head.length);
+  const before = (a.startFrame - 1) * CLASSES;
   for (let q = 0; q < SILENCE; q++) {
     let bestStart = -Infinity;
+    let best = -Infinity;
     for (let t = 1; t < head.length; t++) {
-      running[t] = running[t - 1]! + posteriors[(a.startFrame + t - 1) * CLASSES + q]!;
+      running[t] = running[t - 1]! + posteriors[before + t * CLASSES + q]!;
       if (t < leastFrames) continue;
-      bestStart = Math.max(bestStart, head[t - leastFrames]! - running[t - leastFrames]!);
-      scores[q] = Math.max(scores[q]!, bestStart + running[t]! + tail[t]!);
+      const start = head[t - leastFrames]! - running[t - leastFrames]!;
+      if (start > bestStart) bestStart = start;
+      const score = bestStart + running[t]! + tail[t]!;
+      if (score > best) best = score;
     }
+    scores[q] = best;
   }
   return scores;
 }

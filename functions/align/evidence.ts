@@ -14,7 +14,7 @@ import {
   isJudged,
   type ReadWord,
 } from '../../shared/artifacts.ts';
-import { mean, quantile, sum } from '../../shared/numbers.ts';
+import { argmax, mean, quantile } from '../../shared/numbers.ts';
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
 import { type Syllable, syllabify } from '../../shared/prompt/syllables.ts';
 import { EMBEDDING } from './encoder.ts';
@@ -62,9 +62,11 @@ function gapSeconds(before?: Frames, after?: Frames): number {
 
 function acousticFeatures(id: number, means: Float32Array, frames: Float32Array): Partial<Features> {
   const count = frames.length / CLASSES;
-  const logTotal = Math.log(sum(means.map(Math.exp)));
-  const logcs = means[id]! - logTotal;
-  const own = frames.filter((_, i) => i % CLASSES === id);
+  let [total, entropy] = [0, 0];
+  for (let i = 0; i < CLASSES; i++) total += Math.exp(means[i]!);
+  for (let i = 0; i < frames.length; i++) entropy -= frames[i]! * Math.exp(frames[i]!);
+  const logcs = means[id]! - Math.log(total);
+  const own = Array.from({ length: count }, (_, frame) => frames[frame * CLASSES + id]!);
   return {
     amRaw: means[id]! * count,
     amDur: means[id]!,
@@ -72,10 +74,10 @@ function acousticFeatures(id: number, means: Float32Array, frames: Float32Array)
     csDur: Math.exp(logcs) / count,
     logcsRaw: logcs,
     logcsDur: logcs / count,
-    gop: means[id]! - Math.max(...means.subarray(0, SILENCE)),
+    gop: means[id]! - means[argmax(means, 0, SILENCE)]!,
     peak: own.reduce((most, log) => Math.max(most, log)),
     misfitFrames: own.filter((log) => log < MISFIT).length,
-    entropy: -mean(frames.map((log) => log * Math.exp(log))) * CLASSES,
+    entropy: entropy / count,
   };
 }
 

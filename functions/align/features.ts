@@ -4,7 +4,7 @@
 import { type Kernels, PLP_VALUES } from './kernels.ts';
 
 export const BANDS = 80;
-export const FRAME_SAMPLES = 320;
+const FRAME_SAMPLES = 320;
 const MEL_MARGIN = 120;
 const PITCH_MARGIN = 170;
 /** Half of what the formant kernel reads. */
@@ -14,7 +14,7 @@ const QUIETEST_VOICE = 0.25;
 const LOUD_STEPS = 20;
 const QUIETEST_LEVEL = 1e-8;
 const BLOCK_FRAMES = 500;
-const CLIPPED = 0.98 * 32_768;
+const CLIPPED = Math.ceil(0.98 * 32_768);
 
 export function frameCount(samples: Int16Array): number {
   return Math.floor(samples.length / FRAME_SAMPLES);
@@ -22,7 +22,7 @@ export function frameCount(samples: Int16Array): number {
 
 export function clippedShare(samples: Int16Array): number {
   let clipped = 0;
-  for (let i = 0; i < samples.length; i++) if (Math.abs(samples[i]!) >= CLIPPED) clipped++;
+  for (let i = 0; i < samples.length; i++) if (samples[i]! >= CLIPPED || samples[i]! <= -CLIPPED) clipped++;
   return clipped / samples.length;
 }
 

@@ -52,6 +52,7 @@ function measurePower(hearing: Hearing, features: Float32Array, { start, end, ke
 
 /** The features of some of a window's frames, side by side. */
 function select(features: Float32Array, { start, end }: Window, frames: readonly number[]): Float32Array {
+  if (frames.length === end - start) return features;
   const selected = new Float32Array(BANDS * 2 * frames.length);
   for (let band = 0, to = 0; band < BANDS; band++) {
     for (const frame of frames) {
@@ -81,7 +82,7 @@ export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): 
   for (let frame = 0; frame < frames; frame++) hearing.posteriors.set(SILENT, frame * CLASSES);
   for (const window of windows(frames, WINDOW_FRAMES, CONTEXT_FRAMES)) {
     const { start, end, keepStart, keepEnd } = window;
-    if (start) yield;
+    yield;
     const features = logMel(kernels, samples, start, end, hearing.speechLevel);
     measurePower(hearing, features, window);
     hearing.pitchHertz.set(pitchTrack(kernels, samples, keepStart, keepEnd, hearing.speechLevel), keepStart);

@@ -1,10 +1,10 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import type { Alignment, Submission } from '../../shared/artifacts.ts';
-import { giveWay } from '../../shared/budget.ts';
-import { SAMPLE_RATE } from '../../shared/limits.ts';
+import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Loaded } from '../../shared/loaded.ts';
 import { loadManifest, readModelFile } from '../../shared/models.ts';
 import { withPauses } from '../../shared/steps.ts';
+import { giveWay } from '../../shared/turns.ts';
 import { align } from './align.ts';
 import encoderModule from './encoder/encoder.wasm';
 import { Encoder } from './encoder.ts';
@@ -13,16 +13,24 @@ import kernelsModule from './kernels/kernels.wasm';
 import { Kernels } from './kernels.ts';
 
 const loaded = new Loaded<Encoder>();
+/** Kernels that a sentence has finished with are kept for the next. Those that a passage has grown are let go. */
+let spareKernels: Kernels | undefined;
+const MOST_SPARE_BYTES = 3 * MIB;
 
 export class Align extends WorkerEntrypoint<Cloudflare.Env> {
   async run(submission: Submission): Promise<Alignment> {
     const { ASSETS } = this.env;
     const encoder = await loaded.get(async () => new Encoder(encoderModule, await readModelFile(ASSETS, 'acoustic')));
-    const [kernels, seconds] = [new Kernels(kernelsModule), submission.samples.length / SAMPLE_RATE];
+    const kernels = spareKernels ?? new Kernels(kernelsModule);
+    spareKernels = undefined;
+    const seconds = submission.samples.length / SAMPLE_RATE;
     const pause = (): Promise<void> => giveWay(seconds);
     const hearing = await withPauses(hear(submission.samples, kernels, encoder), pause);
     // The call keeps its argument alive, and the search needs the room: five minutes are 10 MB.
     if (!submission.practice) submission.samples = new Int16Array();
-    return withPauses(align(submission, hearing, kernels, await loadManifest(ASSETS)), pause);
+    const alignment = await withPauses(align(submission, hearing, kernels, await loadManifest(ASSETS)), pause);
+    if (kernels.memoryBytes <= MOST_SPARE_BYTES) spareKernels = kernels;
+    await pause();
+    return alignment;
   }
 }

@@ -1,7 +1,7 @@
 // Whether the speech is this prompt at all. The constants were chosen on training and development speakers.
 
 import type { AlignedWord, PromptPart } from '../../shared/artifacts.ts';
-import { mean, sum } from '../../shared/numbers.ts';
+import { argmax, mean, sum } from '../../shared/numbers.ts';
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
 import { ANY_SPEECH, type Emissions, FRAME_COSTS } from './emissions.ts';
 import type { Hearing } from './hearing.ts';
@@ -53,7 +53,8 @@ export function promptMatch(
 
 /** The posterior of the likeliest phone, averaged from the first speech to the last, with 0 in each halt. */
 function plainness({ posteriors }: Hearing, speech: readonly number[]): number {
-  const best = speech.map((frame) => Math.max(...posteriors.subarray(frame * CLASSES, frame * CLASSES + SILENCE)));
+  const rows = speech.map((frame) => frame * CLASSES);
+  const best = rows.map((row) => posteriors[row + argmax(posteriors, row, row + SILENCE)]!);
   const steps = speech.map((frame, index) => Math.min(frame - (speech[index - 1] ?? frame - 1), LONGEST_HALT_FRAMES));
   return sum(best.map(Math.exp)) / sum(steps);
 }

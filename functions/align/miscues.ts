@@ -13,7 +13,7 @@ const MOST_SWAPPED_PARTS = 2;
 const REPEAT_FIT = -0.8;
 const LATER_READING_BONUS = 0.3;
 
-export type Step =
+export type Finding =
   { kind: 'read'; visit: Visit } | { kind: 'inserted'; visit: Visit } | { kind: 'omitted'; part: number };
 
 /**
@@ -51,9 +51,9 @@ export function resolveMiscues(
   visits: readonly Visit[],
   parts: readonly PromptPart[],
   force: (frames: Frames, first: number, end: number) => Visit[] | undefined,
-): Step[] {
+): Finding[] {
   const chosen = readInOrder(visits, parts.length);
-  const steps: Step[] = [];
+  const findings: Finding[] = [];
   let extra: Visit[] = [];
   let [next, readUntil] = [0, 0];
 
@@ -69,10 +69,10 @@ export function resolveMiscues(
         ? force({ startFrame: extra[0]!.startFrame, endFrame: extra.at(-1)!.endFrame }, next, end)
         : undefined;
     if (swapped) {
-      for (const visit of swapped) steps.push({ kind: 'read', visit });
+      for (const visit of swapped) findings.push({ kind: 'read', visit });
     } else {
-      for (const visit of extra) steps.push({ kind: 'inserted', visit });
-      for (let part = next; part < end; part++) if (!parts[part]!.optional) steps.push({ kind: 'omitted', part });
+      for (const visit of extra) findings.push({ kind: 'inserted', visit });
+      for (let part = next; part < end; part++) if (!parts[part]!.optional) findings.push({ kind: 'omitted', part });
     }
     extra = [];
     next = end + 1;
@@ -81,12 +81,12 @@ export function resolveMiscues(
   for (const visit of visits) {
     if (chosen.has(visit)) {
       closeGap(visit.part!);
-      steps.push({ kind: 'read', visit });
+      findings.push({ kind: 'read', visit });
       readUntil = visit.endFrame;
     } else {
       extra.push(visit.fit < REPEAT_FIT ? { ...visit, part: null, words: [] } : visit);
     }
   }
   closeGap(parts.length);
-  return steps;
+  return findings;
 }

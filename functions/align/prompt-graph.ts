@@ -15,7 +15,7 @@ import { GraphBuilder } from './graph-builder.ts';
 import type { Graph } from './kernels.ts';
 
 /** Log likelihoods, chosen on development speakers. */
-export const ARC_COSTS = {
+const ARC_COSTS = {
   pause: 1,
   hesitation: 5,
   allowance: 1.5,

@@ -1,7 +1,8 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Submission } from '../../shared/artifacts.ts';
 import type { Assessment, Summary } from '../../shared/assessment.ts';
-import { expectHops, turns, workBudget } from '../../shared/budget.ts';
+import { workBudget } from '../../shared/budget.ts';
+import { expectHops, turns } from '../../shared/turns.ts';
 import { type Bookkeeper, drop, settle } from './duties.ts';
 import { present } from './present.ts';
 import { type Room, Scoring, type Stages, type Timings, takeRoom } from './scoring.ts';

@@ -2,9 +2,10 @@
 
 import type { Alignment, Classification, Submission } from '../../shared/artifacts.ts';
 import type { Judgement } from '../../shared/assessment.ts';
-import { type Lease, turns, workBudget, workBytes } from '../../shared/budget.ts';
+import { type Lease, workBudget, workBytes } from '../../shared/budget.ts';
 import { log } from '../../shared/log.ts';
 import { type Assets, loadManifest, modelName } from '../../shared/models.ts';
+import { turns } from '../../shared/turns.ts';
 import { billableSeconds } from './present.ts';
 import { endedState, type Stage, type State } from './state.ts';
 import type { Result, Store } from './store.ts';

@@ -1,12 +1,11 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import type { Alignment, Classification } from '../../shared/artifacts.ts';
-import { giveWay } from '../../shared/budget.ts';
 import type { RunModel } from '../../shared/inference.ts';
 import { onnxModel } from '../../shared/onnx.ts';
+import { giveWay, secondsToSay } from '../../shared/turns.ts';
 import { classify } from './classify.ts';
 
-const PHONES_A_SECOND = 10;
-const WINDOWS_A_TURN = 10;
+const WINDOWS_A_TURN = 5;
 
 export class Classify extends WorkerEntrypoint<Cloudflare.Env> {
   run(alignment: Alignment): Promise<Classification> {
@@ -14,7 +13,7 @@ export class Classify extends WorkerEntrypoint<Cloudflare.Env> {
     const inTurns =
       (file: 'classifier' | 'practice'): RunModel =>
       async (inputs) => {
-        if (++windows % WINDOWS_A_TURN === 0) await giveWay(alignment.evidence.phones.length / PHONES_A_SECOND);
+        if (windows++ % WINDOWS_A_TURN === 0) await giveWay(secondsToSay(alignment.evidence.phones.length));
         return onnxModel(this.env.ASSETS, file)(inputs);
       };
     return classify(alignment, { classifier: inTurns('classifier'), practice: inTurns('practice') });

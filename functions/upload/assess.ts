@@ -12,6 +12,7 @@ import { Problem } from '../../shared/problem.ts';
 import { readPrompt } from '../../shared/prompt/prompt.ts';
 import type { Fields } from '../../shared/requests.ts';
 import { sleep } from '../../shared/sleep.ts';
+import { giveWay } from '../../shared/turns.ts';
 import type { Earlier } from '../chain/index.ts';
 import { Admission } from './admission.ts';
 import type { Hold } from './body.ts';
@@ -81,6 +82,7 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
   const prompt = await readPrompt(text, pronunciations, await promptModels(env.ASSETS));
   const { samples, format } = await decodeRecording(decoder, audio, (seconds) => work.hold(workBytes(seconds, '')));
   if (!terms.retainAudioSeconds) audio.discard();
+  await giveWay(samples.length / SAMPLE_RATE);
   const entry =
     subject &&
     (await (

@@ -7,6 +7,7 @@ import { allow } from './authenticate.ts';
 import { type Api, accounts } from './context.ts';
 import { readForm } from './form.ts';
 import { chainOf, notFound, readerOf, subjectOf } from './objects.ts';
+import { labelUnder } from './terms.ts';
 import { readQuery, validate } from './validate.ts';
 
 const READS_AT_ONCE = 10;
@@ -20,9 +21,7 @@ export const assessments = new Hono<Api>()
   })
   .get('/', allow('key', 'token'), async (c) => {
     const [query, reader] = [readQuery(c.req.raw, listQuerySchema), readerOf(c.var.caller)];
-    const subject = query.subject ?? reader.subject;
-    if (reader.subject && reader.subject.normalize() !== subject?.normalize())
-      throw new Problem('forbidden', 'This token is for another subject.');
+    const subject = labelUnder(c.var.caller.grant, 'subject', query.subject);
     const { ids, cursor } = await accounts().listRecords(reader.tenant, { ...query, subject });
     const found: (Summary | null)[] = [];
     while (ids.length)

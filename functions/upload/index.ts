@@ -2,10 +2,10 @@
 
 import { Hono } from 'hono';
 import { routePath } from 'hono/route';
-import { expectHops } from '../../shared/budget.ts';
 import { log } from '../../shared/log.ts';
 import { loadManifest, modelName } from '../../shared/models.ts';
 import { Problem, quote } from '../../shared/problem.ts';
+import { expectHops } from '../../shared/turns.ts';
 import { assessments, subjects } from './assessments.ts';
 import { allow, requireConfiguration } from './authenticate.ts';
 import { azure } from './azure/routes.ts';

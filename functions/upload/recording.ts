@@ -22,8 +22,8 @@ export interface Recording {
 interface Survey {
   format: string;
   length: number;
-  weights: number[];
-  kept: [Float32Array][] | null;
+  weights: Float64Array;
+  kept: Float32Array[] | null;
 }
 
 /** Told the length in seconds before memory is taken for it. It gives a promise only if that must wait. */
@@ -41,20 +41,21 @@ function clean(block: Float32Array): number {
   let peak = 0;
   for (let i = 0; i < block.length; i++) {
     const size = Math.abs(block[i]!);
-    if (!(size < LOUDEST)) block[i] = 0;
-    else if (size > peak) peak = size;
+    if (size <= peak) continue;
+    if (size < LOUDEST) peak = size;
+    else block[i] = 0;
   }
   return peak;
 }
 
-function* blocks(decoder: Decoder): Generator<[block: Float32Array, peak: number]> {
+function* blocks(decoder: Decoder): Generator<Float32Array> {
   let samples = 0;
   for (let block = decoder.next(); block; block = decoder.next()) {
     samples += block.length / decoder.channels;
     if (samples > MAX_SAMPLES) {
       throw new Problem('audio_too_long', `The recording is longer than ${MAX_AUDIO_SECONDS / 60} minutes.`);
     }
-    yield [block, clean(block)];
+    yield block;
   }
 }
 
@@ -74,11 +75,13 @@ function addMoments(block: Float32Array, channels: number, totals: Float64Array,
   }
 }
 
-function mix(block: Float32Array, weights: readonly number[], into: Int16Array): void {
+function mix(block: Float32Array, weights: Float64Array, into: Int16Array): void {
+  const channels = weights.length;
   for (let i = 0, at = 0; i < block.length; at++) {
-    let mixed = 0.5;
-    for (let channel = 0; channel < weights.length; channel++) mixed += weights[channel]! * block[i++]!;
-    into[at] = mixed > 32_767 ? 32_767 : mixed < -32_768 ? -32_768 : Math.floor(mixed);
+    // Counted from the lowest sample, so that dropping the fraction rounds it.
+    let mixed = 32_768.5;
+    for (let channel = 0; channel < channels; channel++) mixed += weights[channel]! * block[i++]!;
+    into[at] = (mixed > 65_535 ? 65_535 : mixed < 0 ? 0 : mixed | 0) - 32_768;
   }
 }
 
@@ -92,12 +95,12 @@ function survey(module: WebAssembly.Module, file: Chunks, offset: number): Surve
   const products = new Float64Array(64);
   let [length, peak] = [0, 0];
   let kept: Survey['kept'] = [];
-  for (const [block, blockPeak] of blocks(decoder)) {
+  for (const block of blocks(decoder)) {
     const { channels } = decoder;
+    peak = Math.max(peak, clean(block));
     if (length * channels > KEPT_VALUES) kept = null;
-    kept?.push([block.slice()]);
+    kept?.push(block.slice());
     addMoments(block, channels, totals, products);
-    peak = Math.max(peak, blockPeak);
     length += block.length / channels;
   }
   const covariance = (a: number, b: number): number => products[a * 8 + b]! - (totals[a]! * totals[b]!) / length;
@@ -106,7 +109,7 @@ function survey(module: WebAssembly.Module, file: Chunks, offset: number): Surve
   const shares = channels.map((channel) => covariance(loudest, channel));
   // Lossy codecs overshoot full scale a little. A float file far above it was written on another scale.
   const scale = 32_768 / (peak > 2 ? peak : 1) / sum(shares.map(Math.abs));
-  return { format: decoder.format, length, weights: shares.map((share) => share * scale || 0), kept };
+  return { format: decoder.format, length, weights: Float64Array.from(shares, (share) => share * scale || 0), kept };
 }
 
 export async function decodeRecording(module: WebAssembly.Module, file: Chunks, admit?: Admit): Promise<Recording> {
@@ -122,7 +125,8 @@ export async function decodeRecording(module: WebAssembly.Module, file: Chunks, 
 
   const samples = new Int16Array(length);
   let at = 0;
-  for (const [block] of surveyed.kept ?? blocks(new Decoder(module, file, offset))) {
+  for (const block of surveyed.kept ?? blocks(new Decoder(module, file, offset))) {
+    if (!surveyed.kept) clean(block);
     mix(block, weights, samples.subarray(at));
     at += block.length / weights.length;
   }

@@ -14,18 +14,28 @@ export function promptDigest(text: string): Promise<string> {
   return digest(text.trim().split(/\s+/));
 }
 
+/** A label that the token sets may be repeated, but not changed. */
+export function labelUnder(
+  grant: Grant | undefined,
+  name: 'subject' | 'reference',
+  asked?: string,
+): string | undefined {
+  const set = grant?.[name];
+  if (set && asked !== undefined && asked.normalize() !== set.normalize())
+    throw new Problem('forbidden', `This token is for another ${name}.`);
+  return set ?? asked;
+}
+
 /** The fields, with those that the token sets. */
 export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields> {
   if (!grant) return fields;
   const chosen = NOT_FOR_TOKENS.find((name) => fields[name] !== undefined);
   if (chosen) throw new Problem('forbidden', `A token cannot choose "${chosen}".`);
-  const other = (['subject', 'reference'] as const).find(
-    (name) => grant[name] && (fields[name] ?? grant[name]).normalize() !== grant[name].normalize(),
-  );
-  if (other) throw new Problem('forbidden', `This token is for another ${other}.`);
+  const subject = labelUnder(grant, 'subject', fields.subject);
+  const reference = labelUnder(grant, 'reference', fields.reference);
   if (grant.prompt && grant.prompt !== (await promptDigest(fields.text)))
     throw new Problem('forbidden', 'This token is for another prompt.');
-  return { ...fields, subject: grant.subject, reference: grant.reference ?? fields.reference, model: grant.model };
+  return { ...fields, subject, reference, model: grant.model };
 }
 
 export function requireModel(pinned: string | undefined, deployed: string): void {

@@ -29,13 +29,15 @@ function symbols(list: string | undefined): Set<string> | undefined {
 
 const rules = data.rules.map((rule) => ({
   name: rule.name,
-  phone: new Set([rule.phone]),
+  phone: rule.phone,
   as: rule.as === '-' ? null : (rule.as as Phone),
   after: symbols(rule.after),
   before: symbols(rule.before),
   words: symbols(rule.words),
   unless: rule.unless === undefined ? undefined : new RegExp(rule.unless),
 }));
+
+const rulesByPhone = Map.groupBy(rules, ({ phone }) => phone.replace(/\d/, ''));
 
 function matches(list: Set<string> | undefined, sound: Sound | undefined): boolean {
   return !list || (sound ? list.has(sound.phone) || list.has(`${sound.phone}${sound.stress}`) : list.has('#'));
@@ -47,8 +49,9 @@ export function allowances(spoken: string, word: readonly Sound[], nextPhones: r
   const vowels = word.filter((sound) => isVowel(sound.phone)).length;
   const sounds = vowels > 1 ? word : word.map(({ phone }) => ({ phone, stress: null }));
   return sounds.map((sound, index) =>
-    rules.flatMap(({ name, phone, as, after, before, words, unless }): Allowance[] => {
-      if (!matches(phone, sound) || !matches(after, sounds[index - 1])) return [];
+    (rulesByPhone.get(sound.phone) ?? []).flatMap(({ name, phone, as, after, before, words, unless }): Allowance[] => {
+      if ((phone !== sound.phone && phone !== `${sound.phone}${sound.stress}`) || !matches(after, sounds[index - 1]))
+        return [];
       // A word with a vowel always keeps one, so it can never vanish.
       if (words?.has(spoken) === false || unless?.test(spoken) || (as === null && vowels === 0)) return [];
       if (matches(before, sounds[index + 1])) return [{ rule: name, as, linked: false }];

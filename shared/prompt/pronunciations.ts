@@ -85,12 +85,13 @@ export function applyPronunciations(text: string, parts: PromptPart[], entries: 
         `${quote(word)} has a pronunciation, but stands in the prompt ${times}.`,
       );
     }
-    if (seen.size === seen.add(`${occurrence} ${name}`).size) {
+    if (seen.has(`${occurrence} ${name}`)) {
       throw new Problem(
         'invalid_pronunciation',
         `${quote(word)} has two entries. Put every pronunciation in one "accept" list.`,
       );
     }
+    seen.add(`${occurrence} ${name}`);
     const accepted = accept.map((written) => parseAccepted(word, written));
     const replaced = (spoken: string, listed: string[]): PromptWord => ({
       spoken,

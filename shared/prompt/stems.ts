@@ -34,7 +34,7 @@ const AMERICAN_SPELLINGS: [RegExp, string][] = [
 
 type Ending = (stem: string) => string;
 
-const plural: Ending = (stem) =>
+export const plural: Ending = (stem) =>
   stem + (/\b(S|Z|SH|ZH|CH|JH)$/.test(stem) ? ' IH0 Z' : /\b(P|T|K|F|TH)$/.test(stem) ? ' S' : ' Z');
 const past: Ending = (stem) =>
   stem + (/\b[TD]$/.test(stem) ? ' IH0 D' : /\b(P|K|F|TH|S|SH|CH)$/.test(stem) ? ' T' : ' D');
@@ -157,5 +157,3 @@ export function pronounce(word: string, lexicon: Lexicon, isName = false, depth 
   if (!isName) ways.push(() => firstFound(SUFFIXES, suffixed), prefixed, compound);
   return firstFound(ways, (way) => way());
 }
-
-export { plural };

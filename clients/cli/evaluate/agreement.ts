@@ -2,7 +2,7 @@
 
 import type { AssessedWord, Assessment } from '../../../shared/assessment.ts';
 import { mean, sum } from '../../../shared/numbers.ts';
-import { isFlagged } from '../../../shared/verdicts.ts';
+import { isFlagged } from '../../verdicts.ts';
 import type { CorpusWord, Utterance } from './corpus.ts';
 import type { Pair } from './metrics.ts';
 

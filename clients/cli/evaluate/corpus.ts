@@ -66,8 +66,8 @@ async function readTable(path: string): Promise<Map<string, string>> {
       throw new UsageError(
         `Line ${number} of ${path} must be an id and a value with a tab or a space between them, and no quotes.`,
       );
-    if (rows.size === rows.set(key, value).size)
-      throw new UsageError(`Line ${number} of ${path} repeats the id ${key}.`);
+    if (rows.has(key)) throw new UsageError(`Line ${number} of ${path} repeats the id ${key}.`);
+    rows.set(key, value);
   }
   return rows;
 }

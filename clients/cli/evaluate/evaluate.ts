@@ -19,10 +19,7 @@ export interface EvaluateOptions extends ServiceOptions {
   json?: boolean;
 }
 
-export async function readMaterial(
-  corpus: string,
-  { split, natives, groupBy, trials }: EvaluateOptions,
-): Promise<Material> {
+async function readMaterial(corpus: string, { split, natives, groupBy, trials }: EvaluateOptions): Promise<Material> {
   const traits = groupBy.flatMap((list) => list.split(','));
   const unknown = traits.find((trait) => !Object.hasOwn(TRAITS, trait));
   if (unknown !== undefined) throw new UsageError(`--group-by takes age and gender, not "${unknown}".`);

@@ -1,6 +1,6 @@
 // Takes a corpus through the service, and gathers every figure.
 
-import { isFlagged } from '../../../shared/verdicts.ts';
+import { isFlagged } from '../../verdicts.ts';
 import { readBytes } from '../files.ts';
 import type { Fields } from '../service.ts';
 import { byPromptWord, expertPairs, isMispronounced, type Outcome, ourPairs } from './agreement.ts';

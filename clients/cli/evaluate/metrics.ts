@@ -24,7 +24,7 @@ export interface Estimate {
 }
 
 const RESAMPLES = 1000;
-export const CALIBRATION_BINS = 10;
+const CALIBRATION_BINS = 10;
 
 export const correlation: Metric = {
   terms: (x, y) => [1, x, y, x * x, y * y, x * y],

@@ -1,6 +1,6 @@
 // An evaluation as tables of text, for the terminal and the report alike.
 
-import { table } from '../render.ts';
+import { table } from '../terminal.ts';
 import type { Evaluation } from './evaluation.ts';
 import type { Estimate } from './metrics.ts';
 

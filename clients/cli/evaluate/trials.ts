@@ -2,13 +2,13 @@
 
 import type { AssessedWord } from '../../../shared/assessment.ts';
 import type { Pronunciations } from '../../../shared/prompt/pronunciations.ts';
-import { isFlagged } from '../../../shared/verdicts.ts';
+import { isFlagged } from '../../verdicts.ts';
 import type { Fields } from '../service.ts';
 import { byPromptWord, type Outcome } from './agreement.ts';
 import type { Recording } from './corpus.ts';
 import type { Random } from './random.ts';
 
-export interface ReadWord {
+interface KnownWord {
   text: string;
   phones: string[];
   /** For each phone: it is known to have been said rightly. */
@@ -16,7 +16,7 @@ export interface ReadWord {
 }
 
 export interface GoodReading extends Recording {
-  words: ReadWord[];
+  words: KnownWord[];
 }
 
 export interface Trial {
@@ -35,7 +35,7 @@ const OTHER_NEAR_PHONES = Object.entries({ P: 'F', W: 'R', N: 'NG', L: 'N', S: '
 
 const bare = (phone: string): string => phone.replace(/\d/, '');
 
-export function pronunciationsOf(words: readonly Pick<ReadWord, 'text' | 'phones'>[], only?: number): Pronunciations {
+export function pronunciationsOf(words: readonly Pick<KnownWord, 'text' | 'phones'>[], only?: number): Pronunciations {
   const keys = words.map(({ text }) => text.toLowerCase());
   return words
     .map(({ text, phones }, at) => ({
@@ -47,7 +47,7 @@ export function pronunciationsOf(words: readonly Pick<ReadWord, 'text' | 'phones
 }
 
 function trial(
-  words: readonly ReadWord[],
+  words: readonly KnownWord[],
   judge: (assessed: (AssessedWord | undefined)[], outcome: Outcome) => Record<string, boolean[]>,
   given?: number,
 ): Trial {
@@ -66,8 +66,12 @@ function neighbours(assessed: readonly (AssessedWord | undefined)[], ...places: 
   return places.filter((at) => at in assessed).map((at) => !assessed[at] || isFlagged(assessed[at]));
 }
 
-function strangeWord(words: readonly ReadWord[], others: readonly GoodReading[], random: Random): ReadWord | undefined {
-  const sounds = (word: ReadWord): string => word.phones.map(bare).join(' ');
+function strangeWord(
+  words: readonly KnownWord[],
+  others: readonly GoodReading[],
+  random: Random,
+): KnownWord | undefined {
+  const sounds = (word: KnownWord): string => word.phones.map(bare).join(' ');
   const word = random.pick(random.pick(others).words);
   return words.some((own) => own.text === word.text || sounds(own) === sounds(word)) ? undefined : word;
 }

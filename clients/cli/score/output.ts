@@ -6,8 +6,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { stringify } from 'csv-stringify/sync';
 import type { AssessedWord, Assessment } from '../../../shared/assessment.ts';
 import type { ProblemBody } from '../../../shared/problem.ts';
-import { printable, renderAssessment } from '../render.ts';
+import { renderAssessment } from '../render.ts';
 import { isProblem } from '../service.ts';
+import { printable } from '../terminal.ts';
 import { UsageError } from '../usage-error.ts';
 import { textGrid } from './textgrid.ts';
 

@@ -26,7 +26,7 @@ const shape = {
   NBestPhonemeCount: z.coerce.number().int().min(0).default(0),
 };
 
-export type Parameters = z.infer<z.ZodObject<typeof shape>>;
+export type AzureParameters = z.infer<z.ZodObject<typeof shape>>;
 
 function decode(header: string): string {
   try {
@@ -36,7 +36,7 @@ function decode(header: string): string {
   }
 }
 
-export function readParameters(header = ''): Parameters {
+export function readParameters(header = ''): AzureParameters {
   const given = Object.entries(parseJson(NAME, decode(header) || '{}') ?? {});
   const named = Object.keys(shape).map((name) => [
     name,

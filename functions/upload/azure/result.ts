@@ -2,7 +2,7 @@
 
 import type { AssessedPhone, AssessedWord, Assessment, NamedPhone, Scores } from '../../../shared/assessment.ts';
 import { mean, round } from '../../../shared/numbers.ts';
-import type { Parameters } from './parameters.ts';
+import type { AzureParameters } from './parameters.ts';
 
 const TICKS_A_SECOND = 10_000_000;
 const STATUSES = {
@@ -26,10 +26,10 @@ function timed({ start, end }: Pick<AssessedWord, 'start' | 'end'>): { Offset: n
 }
 
 class Result {
-  readonly #asked: Parameters;
+  readonly #asked: AzureParameters;
   readonly #scores: Scores;
 
-  constructor(asked: Parameters, scores: Scores) {
+  constructor(asked: AzureParameters, scores: Scores) {
     [this.#asked, this.#scores] = [asked, scores];
   }
 
@@ -106,7 +106,7 @@ class Result {
   }
 }
 
-export function azureResult(assessment: Assessment, asked: Parameters): object {
+export function azureResult(assessment: Assessment, asked: AzureParameters): object {
   const { scores, reason, audio, words, text } = assessment;
   const SNR = audio.quality?.snrDb;
   if (!scores)

@@ -1,6 +1,6 @@
 // Reading verdicts, for the page and the command line alike.
 
-import type { AssessedPhone } from './assessment.ts';
+import type { AssessedPhone } from '../shared/assessment.ts';
 
 /** Of a word or a phone. */
 export function isFlagged(judged: { verdict: string }): boolean {
