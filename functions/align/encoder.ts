@@ -7,9 +7,7 @@ export const EMBEDDING = 96;
 /** The most that one run takes: 6.4 s. */
 export const WINDOW_FRAMES = 320;
 const OUTPUTS = 144;
-const HEADER = [...new TextEncoder().encode('PMAC'), 1, 0, 0, 0];
-/** The first layer's and the last one's, which follow the header as 16-bit floats. */
-const FLOAT_WEIGHTS = (3 * BANDS + 1) * 384 + (384 + 1) * OUTPUTS;
+const HEADER = [...new TextEncoder().encode('PMAC'), 2, 0, 0, 0];
 const PAGE_BYTES = 65_536;
 
 export interface Encoding {
@@ -22,22 +20,23 @@ export interface Encoding {
 }
 
 type Exports = { memory: WebAssembly.Memory } & Record<
-  'features' | 'floatWeights' | 'weights' | 'encode',
-  (frames?: number) => number
+  'features' | 'weights' | 'useSumBits' | 'encode',
+  (count?: number) => number
 >;
 
 /** Make one for each isolate. A run is synchronous and keeps nothing, so requests can share it. */
 export class Encoder {
   readonly #wasm: Exports;
 
-  constructor(module: WebAssembly.Module, weights: Uint8Array) {
-    if (HEADER.some((byte, i) => weights[i] !== byte)) throw new Error('This is not an acoustic model of version 1.');
+  /** Without `sumBits`, the products take the sums that are faster on this CPU. */
+  constructor(module: WebAssembly.Module, weights: Uint8Array, sumBits?: 16 | 32) {
+    if (HEADER.some((byte, i) => weights[i] !== byte))
+      throw new Error('This is not an acoustic model of version 2. Make the folder again with this release.');
     this.#wasm = new WebAssembly.Instance(module).exports as Exports;
+    if (sumBits) this.#wasm.useSumBits(sumBits);
     const { memory } = this.#wasm;
-    const floats = new Float16Array(weights.buffer, weights.byteOffset + HEADER.length, FLOAT_WEIGHTS);
     memory.grow(Math.ceil(weights.length / PAGE_BYTES));
-    new Float32Array(memory.buffer, this.#wasm.floatWeights()).set(floats);
-    new Uint8Array(memory.buffer, this.#wasm.weights()).set(weights.subarray(HEADER.length + floats.byteLength));
+    new Uint8Array(memory.buffer, this.#wasm.weights()).set(weights.subarray(HEADER.length));
   }
 
   /** features: [BANDS][2 * frames]. */

@@ -21,7 +21,6 @@ EVIDENCE = ("phones", "features", "posteriors", "embeddings")
 @dataclass
 class Alignment:
     words: list[dict[str, Any]]  # one for each word of the prompt, as `AlignedWord` in shared/artifacts.ts
-    match: float
     evidence: list[NDArray[Any]]  # in the order of EVIDENCE
 
 
@@ -53,5 +52,5 @@ class Bridge:
             phones, *rows = (found["evidence"][name] for name in EVIDENCE)
             evidence = [phones, *(values.reshape(len(phones), -1) if len(phones) else values for values in rows)]
             words = [word for word in found["words"] if word["kind"] != "inserted"]
-            alignments.append(Alignment(words, found["match"], evidence))
+            alignments.append(Alignment(words, evidence))
         return alignments

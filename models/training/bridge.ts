@@ -54,7 +54,7 @@ for (;;) {
   const alignments = [];
   for (const { text, pronunciations } of prompts) {
     const found = atOnce(findWords(hearing, await readPrompt(text, pronunciations, { lexicon, speller }), kernels));
-    alignments.push({ words: found.words, match: found.match, evidence: gatherEvidence(found, hearing) });
+    alignments.push({ words: found.words, evidence: gatherEvidence(found, hearing) });
   }
   send({ alignments });
 }

@@ -18,7 +18,9 @@ USUAL_NEAR_PHONE_WORTH, OTHER_NEAR_PHONE_WORTH = 0.2, 0.1
 # A false accusation costs more than a missed accent: so do natives' flagged words, beyond this share.
 NATIVE_WORDS_ALLOWED, NATIVE_WORD_COST = 0.017, 6
 RIGHT_WORDS_WITH_EXTRA_PHONES = 0.004
-REFUSAL_COST = 6  # of a true reading, against scoring another sentence
+# Not fitted here, because the development speakers have too few weak readers. It was chosen together with the
+# constants of functions/align/match.ts, on the weakest training speakers too.
+PROMPT_MATCH = 0.12
 FEWEST_STRESS_FLAGS = 10
 
 
@@ -111,12 +113,6 @@ def _extra_phone_gain(found: list[Example]) -> float:
     return max(rare_gain(True), rare_gain(False))
 
 
-def _prompt_match(found: list[Example], mismatches: list[float]) -> float:
-    """A reading with made-up errors is a true reading too."""
-    true, other = np.array([e.alignment.match for e in found if not e.utterance.native]), np.array(mismatches)
-    return float(min(np.linspace(0, 0.6, 121), key=lambda t: REFUSAL_COST * (true < t).mean() + (other >= t).mean()))
-
-
 def _stress_threshold(model: Classifier, found: list[Example]) -> float | None:
     """The lowest at which half of the flags are right, if there is one."""
     features, wrong = stress_rows(found)
@@ -128,12 +124,12 @@ def _stress_threshold(model: Classifier, found: list[Example]) -> float | None:
 
 
 @torch.no_grad()
-def calibrate(model: Classifier, found: list[Example], mismatches: list[float]) -> dict[str, float | None]:
+def calibrate(model: Classifier, found: list[Example]) -> dict[str, float | None]:
     """Sets the model's calibration, and returns the manifest's thresholds."""
     thresholds = {
         "errorProbability": _error_threshold(model, found),
         "extraPhoneGain": _extra_phone_gain(found),
-        "promptMatch": _prompt_match(found, mismatches),
+        "promptMatch": PROMPT_MATCH,
         "stressError": _stress_threshold(model, found),
     }
     return {name: value and round(value, 3) for name, value in thresholds.items()}

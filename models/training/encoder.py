@@ -1,96 +1,77 @@
-"""The acoustic model: whisper-tiny's encoder (Radford et al. 2022) under a small head.
+"""The acoustic model that ships. functions/align/encoder is the same in AssemblyScript.
 
-For every 20 ms it gives log posteriors of the 39 phones and silence, the log odds that the frame lies in a
-stressed vowel, and an embedding for the classifier."""
+It is teacher.py's at under half the work: narrower, and with only its first layer at 20 ms. The later layers take
+pairs of frames, and their output is interpolated back."""
+
+import math
+from typing import NamedTuple
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from kernels import BANDS
 from phones import CLASSES
+from transformer import Layer
 
+CHANNELS = 192
 WIDTH = 384
+HIDDEN = 768
 HEADS = 6
 LAYERS = 4
 EMBEDDING = 96
-_WHISPER_NAMES = {
-    "self_attn_layer_norm": "attention_norm",
-    "self_attn.q_proj": "query",
-    "self_attn.k_proj": "key",
-    "self_attn.v_proj": "value",
-    "self_attn.out_proj": "mix",
-    "final_layer_norm": "feed_norm",
-    "fc1": "widen",
-    "fc2": "narrow",
-    "embed_positions.weight": "positions",
-}
+OUTPUTS = CLASSES + 1 + EMBEDDING
 
 
-class Layer(nn.Module):
-    """A pre-norm transformer layer."""
+class Encoding(NamedTuple):
+    """For every 20 ms."""
 
-    def __init__(self, width: int, heads: int, hidden: int, drop: float) -> None:
-        super().__init__()
-        self.heads, self.drop = heads, drop
-        self.attention_norm, self.feed_norm = nn.LayerNorm(width), nn.LayerNorm(width)
-        self.query, self.key = nn.Linear(width, width), nn.Linear(width, width, bias=False)
-        self.value, self.mix = nn.Linear(width, width), nn.Linear(width, width)
-        self.widen, self.narrow = nn.Linear(width, hidden), nn.Linear(hidden, width)
-
-    def _dropped(self, x: Tensor) -> Tensor:
-        # Whole channels of a sequence: drawing a number for every value would cost a fifth of the step.
-        return x * functional.dropout(torch.ones_like(x[:, :1]), self.drop) if self.training else x
-
-    def forward(self, x: Tensor, bias: Tensor | None) -> Tensor:
-        """x: [batch, steps, width]; bias is added to the attention logits."""
-        normed = self.attention_norm(x)
-        query, key, value = (
-            project(normed).unflatten(2, (self.heads, -1)).transpose(1, 2)
-            for project in (self.query, self.key, self.value)
-        )
-        attended = functional.scaled_dot_product_attention(query, key, value, bias)
-        x = x + self._dropped(self.mix(attended.transpose(1, 2).flatten(2)))
-        return x + self._dropped(self.narrow(functional.gelu(self.widen(self.feed_norm(x)))))
+    posteriors: Tensor  # logs, of the 39 phones and silence
+    stress: Tensor  # the log odds that the frame lies in a stressed vowel
+    embeddings: Tensor  # for the classifier
 
 
-def padding_bias(real: Tensor) -> Tensor:
-    """[batch, steps] of booleans as an attention bias that hides the padding."""
-    return torch.where(real, 0.0, -1e4)[:, None, None, :]
+def read_outputs(out: Tensor) -> Encoding:
+    return Encoding(out[..., :CLASSES].log_softmax(-1), out[..., CLASSES], out[..., CLASSES + 1 :])
+
+
+def positions(frames: Tensor) -> Tensor:
+    angles = frames[:, None] * torch.exp(torch.linspace(0, -math.log(10_000), WIDTH // 2, device=frames.device))
+    return torch.cat([angles.sin(), angles.cos()], 1)
+
+
+def _standardise(x: Tensor) -> Tensor:
+    return functional.layer_norm(x, (WIDTH,))
+
+
+def _interpolate(pairs: Tensor, frames: Tensor) -> Tensor:
+    own = frames // 2
+    nearest = (own + frames % 2 * 2 - 1).clamp(0, pairs.shape[1] - 1)
+    return 0.75 * pairs.index_select(1, own) + 0.25 * pairs.index_select(1, nearest)
 
 
 class Encoder(nn.Module):
-    positions: Tensor
-
     def __init__(self) -> None:
         super().__init__()
-        self.conv1 = nn.Conv1d(BANDS, WIDTH, 3, padding=1)
-        self.conv2 = nn.Conv1d(WIDTH, WIDTH, 3, stride=2, padding=1)
-        self.register_buffer("positions", torch.zeros(1500, WIDTH))
-        self.layers = nn.ModuleList(Layer(WIDTH, HEADS, 4 * WIDTH, drop=0.1) for _ in range(LAYERS))
-        self.layer_shares = nn.Parameter(torch.linspace(-1, 1, LAYERS + 1))
-        self.head = nn.Linear(WIDTH, CLASSES + 1 + EMBEDDING)
+        self.conv1 = nn.Conv1d(BANDS, CHANNELS, 3, padding=1)
+        self.conv2 = nn.Conv1d(CHANNELS, WIDTH, 3, stride=2, padding=1)
+        self.layers = nn.ModuleList(Layer(WIDTH, HEADS, HIDDEN, drop=0) for _ in range(LAYERS))
+        self.shares = nn.Parameter(torch.zeros(LAYERS + 2))
+        self.head = nn.Linear(WIDTH, OUTPUTS)
 
-    def load_whisper(self) -> None:
-        weights = {}
-        for name, tensor in load_file(hf_hub_download("openai/whisper-tiny", "model.safetensors")).items():
-            if name.startswith("model.encoder.") and not name.startswith("model.encoder.layer_norm"):
-                for theirs, ours in _WHISPER_NAMES.items():
-                    name = name.replace(theirs, ours)
-                weights[name.removeprefix("model.encoder.")] = tensor
-        self.load_state_dict(self.state_dict() | weights)
-
-    def forward(self, features: Tensor, real: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
-        """features: [batch, 80, 2 * frames]; real: [batch, frames]. Log posteriors, stress and embeddings."""
+    def states(self, features: Tensor) -> list[Tensor]:
+        """What the head reads a mix of: the frames before and after the first layer, then the pairs as they go on."""
         x = functional.gelu(self.conv2(functional.gelu(self.conv1(features)))).transpose(1, 2)
-        x = x + self.positions[: x.shape[1]]
-        shares = self.layer_shares.softmax(0)
-        mixed = shares[0] * functional.layer_norm(x, (WIDTH,))
-        bias = None if real is None else padding_bias(real)
-        for index, layer in enumerate(self.layers):
-            x = layer(x, bias)
-            mixed = mixed + shares[index + 1] * functional.layer_norm(x, (WIDTH,))
-        out = self.head(mixed).float()
-        return out[..., :CLASSES].log_softmax(-1), out[..., CLASSES], out[..., CLASSES + 1 :]
+        frames = torch.arange(x.shape[1])
+        first, *later = self.layers
+        x = x + positions(frames)
+        fine = [x, first(x, None)]
+        # An odd frame at the end is paired with itself.
+        pairs = [(fine[1][:, ::2] + fine[1].index_select(1, (frames[::2] + 1).clamp(max=x.shape[1] - 1))) / 2]
+        for layer in later:
+            pairs.append(layer(pairs[-1], None))
+        return [_standardise(x) for x in fine] + [_interpolate(_standardise(x), frames) for x in pairs]
+
+    def forward(self, features: Tensor) -> Encoding:
+        """features: [batch, 80, 2 * frames]."""
+        return read_outputs(self.head(sum(self.shares[i] * state for i, state in enumerate(self.states(features)))))

@@ -56,13 +56,3 @@ def training_pass(number: int, acoustic: Path, learners: list[Utterance], native
 def development_pass(acoustic: Path, learners: list[Utterance], natives: list[Utterance]) -> list[Example]:
     rng = np.random.default_rng(2000)
     return gather(rng, acoustic, learners + examples.native_stretches(rng, natives, 300), edits=4)
-
-
-def mismatches(acoustic: Path, learners: list[Utterance]) -> list[float]:
-    """How well each recording matches the prompts of two others."""
-    rng, bridge, matches = np.random.default_rng(3000), Bridge(acoustic), []
-    for utterance in learners:
-        others = [learners[i] for i in rng.integers(len(learners), size=2)]
-        prompts = [make_prompt(rng, other, [], 0) for other in others if other.words != utterance.words]
-        matches += [alignment.match for alignment in bridge.align(utterance.samples, prompts)]
-    return matches

@@ -4,9 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 import augment
 from corpora import SAMPLE_RATE, Samples, Utterance
+from kernels import Kernels
+
+NATIVE_STRETCHES = 1400
+NON_SPEECH_CLIPS = 60
 
 
 def _cut(utterance: Utterance, start: float, stop: float) -> Utterance:
@@ -64,6 +69,19 @@ def vary(rng: Generator, utterance: Utterance, crowd: list[Utterance]) -> Uttera
     if rng.random() < 0.85:
         samples = augment.degrade(rng, samples, _babble(rng, crowd, len(samples)))
     return replace(utterance, samples=samples, words=words)
+
+
+def epoch(rng: Generator, learners: list[Utterance], natives: list[Utterance]) -> list[Utterance]:
+    chosen = [trimmed(rng, utterance) for utterance in learners]
+    chosen += native_stretches(rng, natives, NATIVE_STRETCHES)
+    chosen += [non_speech(rng) for _ in range(NON_SPEECH_CLIPS)]
+    return [vary(rng, utterance, natives) for utterance in chosen]
+
+
+def varied_features(rng: Generator, kernels: Kernels, utterance: Utterance) -> NDArray[np.float32]:
+    """Children are half of the learners and none of the natives, so natives' vocal tracts are mostly shortened."""
+    shift = rng.normal(1 if utterance.native else 0, 1.4)
+    return augment.distort_features(rng, kernels.log_mel(utterance.samples), shift)
 
 
 def batches(rng: Generator, lengths: list[int], budget: int) -> list[list[int]]:

@@ -2,17 +2,23 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from encoder import HEADS, WIDTH, Encoder, Layer
+from encoder import HEADS, HIDDEN, WIDTH, Encoder
+from transformer import Layer
 
-HEADER = b"PMAC\1\0\0\0"
+HEADER = b"PMAC\2\0\0\0"
 STRIP = 8
-NARROW_PARTS = 4
+FEATURE_LEVELS, MIX_LEVELS = 8192, 1024
+NARROW_PARTS = HIDDEN // WIDTH
+# The kernels add up products with seven-bit activations in 16 bits, over this much depth at a time.
+RUN = 64
+LARGEST_SUM = 32_767 // 127
 # The kernel's softmax is in base 2.
 QUERY_FACTOR = math.log2(math.e) / math.sqrt(WIDTH / HEADS)
 
@@ -24,24 +30,42 @@ def _matrix(module: nn.Linear | nn.Conv1d) -> tuple[NDArray[np.float32], NDArray
     return (weight.transpose(1, 2).flatten(1) if weight.ndim == 3 else weight).numpy(), bias.numpy()
 
 
-def _float_layer(module: nn.Linear | nn.Conv1d) -> bytes:
+def _short_layer(module: nn.Linear | nn.Conv1d, input_levels: int) -> bytes:
+    """Sixteen bits, with each column's scale such that no input can make its sum overflow 32."""
     weights, bias = _matrix(module)
     more = -len(weights) % STRIP
-    strips = np.pad(weights, ((0, more), (0, 0))).reshape(-1, STRIP, weights.shape[1]).transpose(0, 2, 1)
-    return np.concatenate([strips.flatten(), np.pad(bias, (0, more))]).astype(np.float16).tobytes()
+    scales = np.maximum(np.abs(weights).sum(axis=1) / (2**16 - weights.shape[1]), np.abs(weights).max(axis=1) / 32_767)
+    levels = np.pad(np.round(weights / scales[:, None]), ((0, more), (0, 0))).astype(np.int16)
+    return _strips(levels, np.pad([scales / input_levels, bias], ((0, 0), (0, more))))
 
 
-def _integer_layer(weights: NDArray[np.float32], bias: NDArray[np.float32], parts: int = 1) -> bytes:
-    """Eight bits, with a scale for each column. The depth may be cut into parts, whose products the kernels add up."""
+def quantise(weights: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Levels of eight bits at most, and for each column the finest scale at which no sum can overflow.
+
+    Within a run, one sum takes the first two weights of every four, and another the last two."""
     scales = np.abs(weights).max(axis=1) / 127
-    levels = np.split(np.round(weights / scales[:, None]), parts, axis=1)
-    return b"".join(_strips(part, scales, bias * (index == 0)) for index, part in enumerate(levels))
+    while True:
+        levels = np.round(weights / scales[:, None])
+        sums = levels.reshape(len(levels), -1, RUN // 4, 2, 2)
+        worst = np.maximum(sums.clip(min=0).sum((2, 4)), -sums.clip(max=0).sum((2, 4))).max((1, 2))
+        if worst.max() <= LARGEST_SUM:
+            return levels, scales
+        scales[worst > LARGEST_SUM] *= 1.01
 
 
-def _strips(levels: NDArray[np.float32], scales: NDArray[np.float32], bias: NDArray[np.float32]) -> bytes:
-    strips = levels.astype(np.int8).reshape(len(levels) // STRIP, STRIP, -1, 4).transpose(0, 2, 1, 3)
-    floats = np.stack([scales, scales * levels.sum(axis=1), bias]).astype(np.float32).reshape(3, -1, STRIP)
-    return b"".join(strip.tobytes() + floats[:, index].tobytes() for index, strip in enumerate(strips))
+def _byte_layer(weights: NDArray[np.float32], bias: NDArray[np.float32], parts: int = 1) -> bytes:
+    """The depth may be cut into parts, whose products the kernels add up."""
+    return b"".join(
+        _strips(levels.astype(np.int8), np.stack([scales, scales * levels.sum(axis=1), bias * (index == 0)]))
+        for index, (levels, scales) in enumerate(map(quantise, np.split(weights, parts, axis=1)))
+    )
+
+
+def _strips(levels: NDArray[np.integer[Any]], floats: NDArray[np.floating[Any]]) -> bytes:
+    """For each strip of columns: their levels, four bytes of each in turn, then their part of each row of `floats`."""
+    strips = levels.reshape(len(levels) // STRIP, STRIP, -1, 4 // levels.itemsize).transpose(0, 2, 1, 3)
+    tails = floats.astype(np.float32).reshape(len(floats), -1, STRIP)
+    return b"".join(strip.tobytes() + tails[:, index].tobytes() for index, strip in enumerate(strips))
 
 
 def _norm(norm: nn.LayerNorm) -> bytes:
@@ -53,13 +77,13 @@ def _layer(layer: Layer) -> bytes:
     weights, bias = (
         np.concatenate(parts) for parts in zip(query, _matrix(layer.key), _matrix(layer.value), strict=True)
     )
-    attention = _norm(layer.attention_norm) + _integer_layer(weights, bias) + _integer_layer(*_matrix(layer.mix))
-    feed = _integer_layer(*_matrix(layer.widen)) + _integer_layer(*_matrix(layer.narrow), NARROW_PARTS)
+    attention = _norm(layer.attention_norm) + _byte_layer(weights, bias) + _byte_layer(*_matrix(layer.mix))
+    feed = _byte_layer(*_matrix(layer.widen)) + _byte_layer(*_matrix(layer.narrow), NARROW_PARTS)
     return attention + _norm(layer.feed_norm) + feed
 
 
 def export_acoustic(encoder: Encoder, path: Path) -> None:
-    floats = _float_layer(encoder.conv1) + _float_layer(encoder.head)
-    shares = encoder.layer_shares.detach().softmax(0).numpy().tobytes().ljust(64, b"\0")
+    convolutions = _short_layer(encoder.conv1, FEATURE_LEVELS) + _byte_layer(*_matrix(encoder.conv2))
+    shares = encoder.shares.detach().numpy().tobytes().ljust(64, b"\0")
     layers = b"".join(_layer(layer) for layer in encoder.layers if isinstance(layer, Layer))
-    path.write_bytes(HEADER + floats + shares + _integer_layer(*_matrix(encoder.conv2)) + layers)
+    path.write_bytes(HEADER + shares + convolutions + layers + _short_layer(encoder.head, MIX_LEVELS))

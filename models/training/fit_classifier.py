@@ -9,9 +9,8 @@ from torch.nn.utils.rnn import pad_sequence
 import examples
 from edits import AS_ASKED
 from evidence import Example
-from fit_acoustic import NATIVE_WEIGHT
 from phones import SILENCE
-from scorer import MISPRONOUNCED, PASSAGE, RATING, SAID, WORD, Labels, Scorer, scorer_loss
+from scorer import MISPRONOUNCED, NATIVE_WEIGHT, PASSAGE, RATING, SAID, WORD, Labels, Scorer, scorer_loss
 
 MEMBERS = 3
 EPOCHS = 3

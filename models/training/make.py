@@ -19,16 +19,18 @@ from bridge import NODE
 from calibrate import calibrate
 from corpora import read_learners, split_speakers
 from dictionary import read_dictionary
+from distil import distil
 from export import export_classifier, export_speller
 from export_acoustic import export_acoustic
-from fit_acoustic import fit_acoustic
 from fit_classifier import fit_classifier, inputs_of
 from fit_speller import fit_speller
+from fit_teacher import fit_teacher
 from parity import write_parity
 from phones import ROOT
 from reference import write_reference
 
-ACOUSTIC_EPOCHS = 14
+TEACHER_EPOCHS = 14
+DISTILLING_EPOCHS = 6
 EVIDENCE_PASSES = 4
 T = TypeVar("T")
 
@@ -56,7 +58,8 @@ def make(speechocean: Path, librispeech: Path, work: Path) -> None:
     learners, other_learners = split_speakers(read_learners(speechocean))
     natives, other_natives = split_speakers(read_natives(librispeech, work / "native-alignments.json", pronounce))
     learners = time_learners(learners, work / "learner-alignments.json")
-    encoder = fit_acoustic(learners, other_learners, natives, work / "acoustic.pt", ACOUSTIC_EPOCHS).encoder
+    teacher = fit_teacher(learners, other_learners, natives, work / "teacher.pt", TEACHER_EPOCHS)
+    encoder = distil(teacher, learners, other_learners, natives, work / "encoder.pt", DISTILLING_EPOCHS)
     acoustic = files["acoustic"]
     export_acoustic(encoder, acoustic)
 
@@ -68,8 +71,7 @@ def make(speechocean: Path, librispeech: Path, work: Path) -> None:
     unseen = _kept(
         work / "evidence-dev.pkl", partial(evidence.development_pass, acoustic, other_learners, other_natives)
     )
-    mismatches = _kept(work / "mismatches.pkl", partial(evidence.mismatches, acoustic, other_learners))
-    thresholds = calibrate(classifier, unseen, mismatches)
+    thresholds = calibrate(classifier, unseen)
     export_classifier(classifier, inputs_of(unseen[0]), files["classifier"])
 
     # The practice model is fitted on evidence from the others, so they are shipped first, beside the one before it.

@@ -3,15 +3,13 @@
 It is PyTorch's own graph of the model, in float, and holds no weights: it takes the file that ships as an input, and
 undoes the layout of export_acoustic.py."""
 
-import math
-
 import onnx
 import torch
 from torch import Tensor, nn
 
-from encoder import LAYERS, WIDTH, Encoder
+from encoder import CHANNELS, HIDDEN, LAYERS, OUTPUTS, WIDTH, Encoder
 from export import to_onnx
-from export_acoustic import HEADER, NARROW_PARTS, QUERY_FACTOR, STRIP
+from export_acoustic import FEATURE_LEVELS, HEADER, MIX_LEVELS, NARROW_PARTS, QUERY_FACTOR, STRIP
 from kernels import BANDS
 from phones import ROOT
 
@@ -19,57 +17,56 @@ from phones import ROOT
 class _Reader:
     """One file, seen as three types at once."""
 
-    def __init__(self, int8: Tensor, float16: Tensor, float32: Tensor) -> None:
-        self.views, self.at = {1: int8, 2: float16, 4: float32}, len(HEADER)
+    def __init__(self, int8: Tensor, int16: Tensor, float32: Tensor) -> None:
+        self.views, self.at = {1: int8, 2: int16, 4: float32}, len(HEADER)
 
     def take(self, width: int, count: int, advance: bool = True) -> Tensor:
         start = self.at // width
         self.at += count * width * advance
         return self.views[width][start : start + count].float()
 
-    def float_layer(self, depth: int, columns: int) -> tuple[Tensor, Tensor]:
+    def _strips(self, width: int, depth: int, columns: int, floats: int) -> tuple[Tensor, Tensor]:
+        """The first float of a column is its scale, and the last its bias."""
         padded = columns + -columns % STRIP
-        weights = self.take(2, padded * depth).reshape(-1, depth, STRIP).transpose(1, 2).reshape(padded, depth)
-        return weights[:columns], self.take(2, padded)[:columns]
+        size, strips = padded * (width * depth + 4 * floats), padded // STRIP
+        tails = self.take(4, size // 4, advance=False).reshape(strips, -1)[:, -floats * STRIP :]
+        levels = self.take(width, size // width).reshape(strips, -1)[:, : depth * STRIP]
+        weights = levels.reshape(strips, -1, STRIP, 4 // width).transpose(1, 2).reshape(padded, depth)
+        return (weights * tails[:, :STRIP].reshape(padded, 1))[:columns], tails[:, -STRIP:].reshape(padded)[:columns]
 
-    def integer_layer(self, depth: int, columns: int) -> tuple[Tensor, Tensor]:
-        size, strips = columns * (depth + 12), columns // STRIP
-        floats = self.take(4, size // 4, advance=False).reshape(strips, -1)[:, -3 * STRIP :]
-        levels = self.take(1, size).reshape(strips, -1)[:, : depth * STRIP]
-        weights = levels.reshape(strips, -1, STRIP, 4).transpose(1, 2).reshape(columns, depth)
-        return weights * floats[:, :STRIP].reshape(columns, 1), floats[:, -STRIP:].reshape(columns)
+    def short_layer(self, depth: int, columns: int, input_levels: int) -> tuple[Tensor, Tensor]:
+        weights, bias = self._strips(2, depth, columns, 2)
+        return weights * input_levels, bias
+
+    def byte_layer(self, depth: int, columns: int) -> tuple[Tensor, Tensor]:
+        return self._strips(1, depth, columns, 3)
 
     def norm(self) -> tuple[Tensor, Tensor]:
         return self.take(4, WIDTH), self.take(4, WIDTH)
 
     def layer(self) -> dict[str, tuple[Tensor, Tensor]]:
         found = {"attention_norm": self.norm()}
-        query, key, value = zip(*(part.chunk(3) for part in self.integer_layer(WIDTH, 3 * WIDTH)), strict=True)
+        query, key, value = zip(*(part.chunk(3) for part in self.byte_layer(WIDTH, 3 * WIDTH)), strict=True)
         found |= {"query": (query[0] / QUERY_FACTOR, query[1] / QUERY_FACTOR), "key": key, "value": value}
-        found |= {"mix": self.integer_layer(WIDTH, WIDTH), "feed_norm": self.norm()}
-        found["widen"] = self.integer_layer(WIDTH, 4 * WIDTH)
-        parts = [self.integer_layer(WIDTH, WIDTH) for _ in range(NARROW_PARTS)]
+        found |= {"mix": self.byte_layer(WIDTH, WIDTH), "feed_norm": self.norm()}
+        found["widen"] = self.byte_layer(WIDTH, HIDDEN)
+        parts = [self.byte_layer(WIDTH, WIDTH) for _ in range(NARROW_PARTS)]
         return found | {"narrow": (torch.cat([weights for weights, _ in parts], 1), parts[0][1])}
 
 
 class _Reference(nn.Module):
-    def forward(self, features: Tensor, int8: Tensor, float16: Tensor, float32: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, features: Tensor, int8: Tensor, int16: Tensor, float32: Tensor) -> tuple[Tensor, ...]:
         with torch.device("meta"):
             encoder = Encoder().eval()
-        file = _Reader(int8, float16, float32)
-        pairs = {
-            "conv1": file.float_layer(3 * BANDS, WIDTH),
-            "head": file.float_layer(WIDTH, encoder.head.out_features),
-        }
-        weights = {"layer_shares": file.take(4, 16)[: LAYERS + 1].log()}
-        pairs["conv2"] = file.integer_layer(3 * WIDTH, WIDTH)
+        file = _Reader(int8, int16, float32)
+        weights = {"shares": file.take(4, 16)[: LAYERS + 2]}
+        pairs = {"conv1": file.short_layer(3 * BANDS, CHANNELS, FEATURE_LEVELS)}
+        pairs["conv2"] = file.byte_layer(3 * CHANNELS, WIDTH)
         pairs |= {f"layers.{index}.{name}": pair for index in range(LAYERS) for name, pair in file.layer().items()}
+        pairs["head"] = file.short_layer(WIDTH, OUTPUTS, MIX_LEVELS)
         for name, (weight, bias) in pairs.items():
-            weights[f"{name}.weight"] = weight.reshape(WIDTH, 3, -1).transpose(1, 2) if "conv" in name else weight
+            weights[f"{name}.weight"] = weight.reshape(len(bias), 3, -1).transpose(1, 2) if "conv" in name else weight
             weights[f"{name}.bias"] = bias
-        rates = torch.exp(torch.linspace(0, -math.log(10_000), WIDTH // 2))
-        angles = torch.arange(features.shape[0] // (2 * BANDS))[:, None] * rates
-        weights["positions"] = torch.cat([angles.sin(), angles.cos()], 1)
         for name, values in weights.items():
             owner, _, attribute = name.rpartition(".")
             delattr(encoder.get_submodule(owner), attribute)
@@ -79,8 +76,7 @@ class _Reference(nn.Module):
 
 def write_reference(acoustic: bytes) -> None:
     views = {
-        name: torch.frombuffer(bytearray(acoustic), dtype=getattr(torch, name))
-        for name in ("int8", "float16", "float32")
+        name: torch.frombuffer(bytearray(acoustic), dtype=getattr(torch, name)) for name in ("int8", "int16", "float32")
     }
     inputs = {"features": torch.zeros(BANDS * 100), **views}
     model = to_onnx(_Reference(), inputs, ["posteriors", "stress", "embeddings"])

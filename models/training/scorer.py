@@ -1,6 +1,6 @@
 """The classifier: a small trunk over the phone sequence and a head for each of the 39 phones, with its loss.
 
-It is fitted twice: with the acoustic model, to shape that model's embedding, and then alone on the product's
+It is fitted twice: with the acoustic model's teacher, to shape the embedding, and then alone on the product's
 evidence, which is the one that ships."""
 
 from dataclasses import dataclass
@@ -11,10 +11,13 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from edits import UNKNOWN, Prompt
-from encoder import EMBEDDING, Layer, padding_bias
+from encoder import EMBEDDING
 from phones import CLASSES, SILENCE
+from transformer import Layer, padding_bias
 
 WIDTH = 96
+# What a native's ratings count for, against a learner's.
+NATIVE_WEIGHT = 0.25
 # The columns of the output, for each phone.
 RATING, MISPRONOUNCED, WRONG, SAID, WORD, PASSAGE = 0, 1, 2, slice(3, 6), 6, slice(7, 11)
 _PHONE_OUTPUTS = 6
@@ -48,7 +51,7 @@ class Scorer(nn.Module):
         for layer in self.layers:
             x = layer(x, None if real is None else padding_bias(real))
         x = self.norm(x)
-        own = (self.own_heads(phones).unflatten(-1, (_PHONE_OUTPUTS, WIDTH)) * x[..., None, :]).sum(-1) * 0.2
+        own = (self.own_heads.weight.reshape(-1, _PHONE_OUTPUTS, WIDTH)[phones] * x[..., None, :]).sum(-1) * 0.2
         out: Tensor = self.shared_head(x)
         return torch.cat([out[..., :_PHONE_OUTPUTS] + own, out[..., _PHONE_OUTPUTS:]], -1)
 

@@ -6,20 +6,18 @@ import { SHIPPED_MODELS } from '../../clients/cli/root.ts';
 import { BANDS } from '../../functions/align/features.ts';
 
 const FRAMES = 200;
-/** The second convolution, and in each of four layers twelve squares of 384. A multiply and an add each. */
-const INTEGER_OPERATIONS_A_FRAME = 2 * (3 + 4 * 12) * 384 * 384;
+/**
+ * In squares of 384: the second convolution, eight in the first layer, and eight in each of three layers that take
+ * two frames at once. A multiply and an add each.
+ */
+const BYTE_OPERATIONS_A_FRAME = 2 * (1.5 + 8 + (3 * 8) / 2) * 384 * 384;
 const [SUMS, TURNS] = [Array.from({ length: 10 }, (_, index) => `sum${index}`), 2_000_000];
 
-/** Dot products that wait on no memory. */
-const DOTS = `export function run(): i32 {
-  const x = v128.load(0);
-  const y = v128.load(512);
-  ${SUMS.map((sum, index) => `let ${sum} = v128.load(${16 * index + 16});`).join('\n')}
-  for (let turn = 0; turn < ${TURNS}; turn++) {
-    ${SUMS.map((sum) => `${sum} = i32x4.relaxed_dot_i8x16_i7x16_add_s(x, y, ${sum});`).join('\n')}
-  }
-  return ${SUMS.map((sum) => `i32x4.extract_lane(${sum}, 0)`).join(' + ')};
-}`;
+/** The two instructions that multiply sixteen bytes. Which is faster depends on the CPU. */
+const DOTS = [
+  (sum: string): string => `i32x4.relaxed_dot_i8x16_i7x16_add_s(x, y, ${sum})`,
+  (sum: string): string => `i16x8.relaxed_dot_i8x16_i7x16_s(${sum}, y)`,
+];
 
 function fastestMs(work: () => unknown): number {
   const times = Array.from({ length: 20 }, () => {
@@ -30,19 +28,33 @@ function fastestMs(work: () => unknown): number {
   return Math.min(...times);
 }
 
-/** In billions of int8 operations a second. The model's time includes all that it does in float. */
-export async function measureArithmetic(): Promise<{ limit: number; model: number }> {
-  const { binary } = await asc.compileString(DOTS, {
+/** In a loop that waits on no memory. */
+async function bareRate(dot: (sum: string) => string): Promise<number> {
+  const source = `export function run(): i32 {
+    const x = v128.load(0);
+    const y = v128.load(512);
+    ${SUMS.map((sum, index) => `let ${sum} = v128.load(${16 * index + 16});`).join('\n')}
+    for (let turn = 0; turn < ${TURNS}; turn++) {
+      ${SUMS.map((sum) => `${sum} = ${dot(sum)};`).join('\n')}
+    }
+    return ${SUMS.map((sum) => `i32x4.extract_lane(${sum}, 0)`).join(' + ')};
+  }`;
+  const { binary } = await asc.compileString(source, {
     enable: ['simd', 'relaxed-simd'],
     runtime: 'stub',
     initialMemory: 1,
     optimizeLevel: 3,
   });
   const { run } = new WebAssembly.Instance(new WebAssembly.Module(binary as BufferSource)).exports;
+  return (32 * SUMS.length * TURNS) / fastestMs(run as () => number) / 1e6;
+}
+
+/** In billions of int8 operations a second. The model's time includes all that it does in wider types. */
+export async function measureArithmetic(): Promise<{ limit: number; model: number }> {
   const { encoder } = await loadStages(SHIPPED_MODELS);
   const features = Float32Array.from({ length: 2 * FRAMES * BANDS }, (_, index) => Math.sin(index));
   return {
-    limit: (32 * SUMS.length * TURNS) / fastestMs(run as () => number) / 1e6,
-    model: (INTEGER_OPERATIONS_A_FRAME * FRAMES) / fastestMs(() => encoder.encode(features)) / 1e6,
+    limit: Math.max(await bareRate(DOTS[0]!), await bareRate(DOTS[1]!)),
+    model: (BYTE_OPERATIONS_A_FRAME * FRAMES) / fastestMs(() => encoder.encode(features)) / 1e6,
   };
 }

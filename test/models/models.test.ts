@@ -58,7 +58,7 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
 
 test('our kernels give what the ONNX reference gives in float, at any length and after any other', async () => {
   const reference = await InferenceSession.create(await file('test/fixtures/acoustic-reference.onnx'));
-  const views = Object.entries({ int8: Int8Array, float16: Uint16Array, float32: Float32Array });
+  const views = Object.entries({ int8: Int8Array, int16: Int16Array, float32: Float32Array });
   const weights = Object.fromEntries(views.map(([type, View]) => [type, new Tensor(type, new View(acoustic.buffer))]));
   const samples = join(await samplesOf('docs/samples/right.wav'), await samplesOf('test/fixtures/goat.flac'));
   const kernels = new Kernels(module);
@@ -78,6 +78,20 @@ test('our kernels give what the ONNX reference gives in float, at any length and
   expect(mean(gaps.stress)).toBeLessThan(0.06);
   expect(mean(gaps.embeddings)).toBeLessThan(0.03);
   expect(encoder.encode(featuresOf(33))).toEqual(first);
+});
+
+test('sums of 16 and of 32 bits give the same numbers, so the CPU does not matter', async () => {
+  const [samples, kernels] = [await samplesOf('docs/samples/right.wav'), new Kernels(module)];
+  const speech = logMel(kernels, samples, 0, 101, speechLevel(stepLevels(kernels, samples)));
+  const [short, long] = [16, 32].map((bits) => new Encoder(encoderModule, acoustic, bits));
+  for (const features of [speech, speech.map((_, i) => 50 * Math.sin(i * i))]) {
+    expect(short.encode(features)).toEqual(long.encode(features));
+    expect(short.encode(features).posteriors.every(Number.isFinite)).toBe(true);
+  }
+});
+
+test('an acoustic model of another version is refused', () => {
+  expect(() => new Encoder(encoderModule, acoustic.with(4, 1))).toThrow('version 2');
 });
 
 function editDistance(a, b) {

@@ -97,7 +97,7 @@ function level(x: usize, low: v128, perStep: v128, rounder: v128): v128 {
   return i32x4.sub(f32x4.add(f32x4.mul(f32x4.sub(v128.load(x), low), perStep), rounder), rounder);
 }
 
-/** Row number `row` of an `integerProduct`'s input: 128 even steps from the least value of x to the greatest. */
+/** Row number `row` of a `byteProduct`'s input: 128 even steps from the least value of x to the greatest. */
 export function quantise(x: usize, length: i32, row: i32, out: usize, ranges: usize): void {
   let lows = v128.load(x);
   let highs = lows;
@@ -124,5 +124,29 @@ export function quantise(x: usize, length: i32, row: i32, out: usize, ranges: us
     store<i32>(to, i32x4.extract_lane(bytes, 2), 32);
     store<i32>(to, i32x4.extract_lane(bytes, 3), 48);
     to += 64;
+  }
+}
+
+/** Over `rows` rows that lie `stride` bytes apart. */
+export function largestSize(x: usize, length: i32, rows: i32, stride: i32): f32 {
+  let most = f32x4.splat(0);
+  for (let row = x; row < x + rows * stride; row += stride) {
+    for (let at = row; at < row + length * 4; at += 32)
+      most = f32x4.pmax(most, f32x4.pmax(f32x4.abs(v128.load(at)), f32x4.abs(v128.load(at, 16))));
+  }
+  return greatest(most);
+}
+
+/** A `shortProduct`'s input: x * factor, rounded, and held within 16 bits. Here the length is a multiple of 8. */
+export function shorten(x: usize, length: i32, factor: f32, out: usize): void {
+  const zero = f32x4.splat(0);
+  const factors = f32x4.splat(factor);
+  const rounder = f32x4.splat(ROUNDER);
+  for (let i = 0; i < length; i += 8) {
+    const at = x + i * 4;
+    v128.store(
+      out + i * 2,
+      i16x8.narrow_i32x4_s(level(at, zero, factors, rounder), level(at + 16, zero, factors, rounder)),
+    );
   }
 }

@@ -14,7 +14,7 @@ from .raters import write_error_kinds, write_raters
 from .report import Report
 from .yang import Experiments
 from .yang_tables import write_subsets, write_yang
-from .yoon_tables import Scorer, write_artificial, write_feedback, write_learners
+from .yoon_tables import PracticeScorer, write_artificial, write_feedback, write_learners
 
 
 def _experiments(out: Path) -> Experiments:
@@ -42,7 +42,7 @@ def _yoon(report: Report) -> None:
     model = fit_practice(natives, other_natives, learners)
     graph = practice_graph(model)
     (report.folder / "practice.onnx").write_bytes(graph)
-    score = Scorer(graph)
+    score = PracticeScorer(graph)
     write_error_kinds(report, test)
     write_learners(report, score, learners, test)
     if not test_natives.phones.empty:

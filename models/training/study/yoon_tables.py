@@ -35,7 +35,7 @@ _TABLE_5 = {"GOP": ".83", "SVM": ".81", "combined": ".85"}
 _NAMES = ["→".join(pair) for pair in YOON_PAIRS]
 
 
-class Scorer:
+class PracticeScorer:
     def __init__(self, graph: bytes) -> None:
         self._session: Any = onnxruntime.InferenceSession(graph)
 
@@ -57,7 +57,7 @@ def _measure(column: str, development: list[pd.DataFrame], test: list[pd.DataFra
     return [*f, float(np.mean(f))], [*auc, float(np.mean(auc))]
 
 
-def write_learners(report: Report, score: Scorer, development: Evidence, test: Evidence) -> None:
+def write_learners(report: Report, score: PracticeScorer, development: Evidence, test: Evidence) -> None:
     fitted, judged = ([score(asked_for(e, pair, pair[0]), pair) for pair in YOON_PAIRS] for e in (development, test))
     lines = fit_combination(fitted)
     for sets in (fitted, judged):
@@ -88,7 +88,7 @@ def write_learners(report: Report, score: Scorer, development: Evidence, test: E
         )
 
 
-def write_artificial(report: Report, score: Scorer, development: Evidence, test: Evidence) -> None:
+def write_artificial(report: Report, score: PracticeScorer, development: Evidence, test: Evidence) -> None:
     fitted, judged = ([score(made_up_errors(e, pair), pair) for pair in YOON_PAIRS] for e in (development, test))
     figures = {
         name: _measure(column, fitted, judged) for name, column in (_SCORES | {"neural contrast": "contrast"}).items()
@@ -100,7 +100,7 @@ def write_artificial(report: Report, score: Scorer, development: Evidence, test:
     )
 
 
-def write_feedback(report: Report, score: Scorer, model: PracticeModel, test: Evidence) -> None:
+def write_feedback(report: Report, score: PracticeScorer, model: PracticeModel, test: Evidence) -> None:
     report.table(
         "What is served: log loss on held-out development speakers, where the least wins",
         ["", *CANDIDATES],

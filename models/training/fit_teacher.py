@@ -1,66 +1,30 @@
-"""Fine-tunes the acoustic model: frames by cross-entropy, and its embedding through a classifier fitted beside it.
+"""Fine-tunes the teacher: frames by cross-entropy, and its embedding through a classifier fitted beside it.
 
 Frames are labelled as they are met, by the product's Viterbi on the model's own posteriors with a bonus for
 agreeing with PocketSphinx. So PocketSphinx places the boundaries, and the model mends its gross errors."""
 
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from numpy.typing import NDArray
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-import augment
 import examples
 from corpora import SAMPLE_RATE, Utterance, Word
 from edits import AS_ASKED, Prompt, make_prompt
-from encoder import Encoder
+from joint import Heard, Joint, Positions, hear, judge
 from kernels import Kernels
 from phones import CLASSES, SILENCE, VOWELS
-from scorer import MISPRONOUNCED, PASSAGE, RATING, SAID, Labels, Scorer, scorer_loss
+from scorer import MISPRONOUNCED, NATIVE_WEIGHT, PASSAGE, RATING, SAID, scorer_loss
+from teacher import Teacher
 
-NATIVE_STRETCHES = 1400
-NON_SPEECH_CLIPS = 60
 BATCH_SECONDS = 40
-NATIVE_WEIGHT = 0.25
 POCKETSPHINX_BONUS = 3
-Positions = NDArray[np.int64]
-
-
-class Joint(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.encoder, self.scorer = Encoder(), Scorer(features=8)
-
-
-@dataclass
-class Heard:
-    """One utterance through the encoder, without its padding."""
-
-    posteriors: Tensor
-    stress: Tensor
-    embeddings: Tensor
-
-    def align(self, kernels: Kernels, words: list[list[int]], bonus: NDArray[np.float32] | int = 0) -> Positions | None:
-        return kernels.force_align(self.posteriors.detach().numpy() + bonus, words)
-
-
-def hear(model: Joint, features: list[NDArray[np.float32]]) -> list[Heard]:
-    frames = torch.tensor([f.shape[1] // 2 for f in features])
-    batch = pad_sequence([torch.from_numpy(f.T.copy()) for f in features], batch_first=True).transpose(1, 2)
-    # A few lengths only: the CPU's matrix kernels are compiled anew for each shape.
-    batch = functional.pad(batch, (0, -batch.shape[2] % 16))
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu.get_capabilities().get("avx512_bf16", False)):
-        outputs = model.encoder(batch, torch.arange(batch.shape[2] // 2) < frames[:, None])
-    rows = zip(frames.tolist(), *(output.unbind() for output in outputs), strict=True)
-    return [Heard(posteriors[:n], stress[:n], embeddings[:n]) for n, posteriors, stress, embeddings in rows]
 
 
 def _timed_positions(words: list[Word], frames: int) -> Positions:
@@ -98,38 +62,12 @@ def frame_loss(heard: Heard, words: list[Word], positions: Positions) -> Tensor:
     return loss.sum()
 
 
-def _pool(heard: Heard, prompt: Prompt, positions: Positions) -> tuple[Tensor, ...]:
-    """The classifier's inputs, as differentiable means over each phone's frames."""
-    phones = torch.tensor([target.phone for word in prompt.words for target in word])
-    member = torch.from_numpy(positions[None, :] == np.arange(len(phones))[:, None]).float()
-    frames = member.sum(1)
-    start = member.argmax(1)
-    gaps = (start[1:] - start[:-1] - frames[:-1]).log1p()
-    posteriors = member @ heard.posteriors / frames[:, None]
-    expected = posteriors.gather(1, phones[:, None])[:, 0]
-    place = torch.tensor([(i == 0, i == len(w) - 1, len(w) / 4) for w in prompt.words for i in range(len(w))])
-    columns = [expected / 3, (expected - posteriors.amax(1)) / 3, frames.log() - 1.5]
-    columns += [functional.pad(gaps, (1, 0)) / 2, functional.pad(gaps, (0, 1)) / 2]
-    features = torch.cat([torch.stack(columns, 1), place], 1)
-    return phones, features, posteriors, member @ heard.embeddings / frames[:, None]
-
-
-def judge(model: Joint, rows: list[tuple[Heard, Prompt, Positions]], weights: list[float]) -> tuple[Tensor, Labels]:
-    inputs = [pad_sequence(list(column), batch_first=True) for column in zip(*(_pool(*r) for r in rows), strict=True)]
-    labels = Labels.of([prompt for _, prompt, _ in rows], weights)
-    return model.scorer(*inputs, labels.word_size > 0), labels
-
-
 def _phones(prompt: Prompt) -> list[list[int]]:
     return [[target.phone for target in word] for word in prompt.words]
 
 
 def _batch_loss(rng: Generator, model: Joint, kernels: Kernels, batch: list[Utterance], words: list[Word]) -> Tensor:
-    # Children are half of the learners and none of the natives, so natives' vocal tracts are mostly shortened.
-    shifts = [rng.normal(1 if utterance.native else 0, 1.4) for utterance in batch]
-    features = [
-        augment.distort_features(rng, kernels.log_mel(u.samples), s) for u, s in zip(batch, shifts, strict=True)
-    ]
+    features = [examples.varied_features(rng, kernels, utterance) for utterance in batch]
     loss, rows, weights = torch.zeros(()), [], []
     for utterance, heard in zip(batch, hear(model, features), strict=True):
         if (positions := _frame_labels(heard, kernels, utterance)) is not None:
@@ -179,16 +117,16 @@ def report(model: Joint, kernels: Kernels, development: list[Utterance]) -> str:
     )
 
 
-def fit_acoustic(
+def fit_teacher(
     learners: list[Utterance], development: list[Utterance], natives: list[Utterance], checkpoint: Path, epochs: int
-) -> Joint:
+) -> Teacher:
     """The average of the late weights. Goes on from `checkpoint`, which is written after every epoch."""
     torch.manual_seed(0)
     model, kernels = Joint(), Kernels()
-    model.encoder.load_whisper()
+    model.teacher.load_whisper()
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.992))  # type: ignore[no-untyped-call]
-    pretrained = [p for name, p in model.encoder.named_parameters() if not name.startswith(("head", "layer_shares"))]
-    fresh = [*model.encoder.head.parameters(), model.encoder.layer_shares, *model.scorer.parameters()]
+    pretrained = [p for name, p in model.teacher.named_parameters() if not name.startswith(("head", "layer_shares"))]
+    fresh = [*model.teacher.head.parameters(), model.teacher.layer_shares, *model.scorer.parameters()]
     peaks = (2.5e-4, 1e-3)
     optimiser = torch.optim.AdamW([{"params": pretrained}, {"params": fresh}], weight_decay=0.05, fused=True)
     state = nn.ModuleDict({"model": model, "average": average})
@@ -204,10 +142,7 @@ def fit_acoustic(
     words = [word for utterance in learners + natives[::8] for word in utterance.words]
     for epoch in range(first_epoch, epochs):
         started, rng = time.monotonic(), np.random.default_rng(epoch)
-        chosen = [examples.trimmed(rng, utterance) for utterance in learners]
-        chosen += examples.native_stretches(rng, natives, NATIVE_STRETCHES)
-        chosen += [examples.non_speech(rng) for _ in range(NON_SPEECH_CLIPS)]
-        varied = [examples.vary(rng, utterance, natives) for utterance in chosen]
+        varied = examples.epoch(rng, learners, natives)
         batches = examples.batches(rng, [len(u.samples) for u in varied], BATCH_SECONDS * SAMPLE_RATE)
         model.train()
         for step, batch in enumerate(batches):
@@ -223,4 +158,4 @@ def fit_acoustic(
         torch.save({"state": state.state_dict(), "optimiser": optimiser.state_dict(), "epoch": epoch}, checkpoint)
         figures = report(averaged.eval(), kernels, development) if (epochs - epoch) % 3 == 1 else ""
         print(f"epoch {epoch + 1} of {epochs}, {time.monotonic() - started:.0f} s. {figures}", flush=True)
-    return averaged.eval()
+    return averaged.teacher.eval()
