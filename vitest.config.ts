@@ -33,7 +33,7 @@ export default defineConfig({
         test: {
           ...common,
           name: 'workerd',
-          include: ['test/{functions,models,shared}/**/*.test.ts'],
+          include: ['test/{engine,functions,models}/**/*.test.ts'],
         },
       },
       { test: { ...common, name: 'node', include: ['test/{clients,scripts}/**/*.test.ts'] } },

@@ -3,15 +3,15 @@
 
 import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { byPromptWord } from '../clients/cli/evaluate/agreement.ts';
-import { readCorpus, type Split } from '../clients/cli/evaluate/corpus.ts';
-import { Random } from '../clients/cli/evaluate/random.ts';
-import { withRunner } from '../clients/cli/evaluate/runner.ts';
 import { readSamples } from '../clients/cli/local-stages.ts';
+import { withRunner } from '../clients/cli/runner.ts';
 import { table } from '../clients/cli/terminal.ts';
 import { wav } from '../clients/cli/wav.ts';
-import { isFlagged } from '../clients/verdicts.ts';
-import { mean } from '../shared/numbers.ts';
+import { mean } from '../engine/numbers.ts';
+import { byPromptWord } from '../models/evaluation/agreement.ts';
+import { readCorpus, type Split } from '../models/evaluation/corpus.ts';
+import { Random } from '../models/evaluation/random.ts';
+import { isFlagged } from '../shared/verdicts.ts';
 
 const RECORDINGS = 100;
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { align } from '../../functions/align/align.ts';
-import { hear } from '../../functions/align/hearing.ts';
-import { classify } from '../../functions/classify/classify.ts';
-import { readPrompt } from '../../shared/prompt/prompt.ts';
-import { atOnce } from '../../shared/steps.ts';
+import { hear } from '../../engine/acoustic/hearing.ts';
+import { readPrompt } from '../../engine/prompt/prompt.ts';
+import { align } from '../../engine/search/align.ts';
+import { atOnce } from '../../engine/steps.ts';
+import { classify } from '../../engine/verdict/classify.ts';
 import { readBytes } from './files.ts';
 import { loadStages, readSamples } from './local-stages.ts';
 import { ROOT } from './root.ts';

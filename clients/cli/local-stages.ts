@@ -3,13 +3,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { Encoder } from '../../functions/align/encoder.ts';
-import { Kernels } from '../../functions/align/kernels.ts';
-import { Chunks } from '../../functions/upload/chunks.ts';
-import { decodeRecording } from '../../functions/upload/recording.ts';
-import type { RunModel } from '../../shared/inference.ts';
-import { checkHash, type Manifest, type ModelFile, manifestSchema } from '../../shared/models.ts';
-import { Lexicon } from '../../shared/prompt/lexicon.ts';
+import { Encoder } from '../../engine/acoustic/encoder.ts';
+import { Chunks } from '../../engine/audio/chunks.ts';
+import { decodeRecording } from '../../engine/audio/recording.ts';
+import type { RunModel } from '../../engine/inference.ts';
+import { Kernels } from '../../engine/kernels/kernels.ts';
+import { checkHash, type Manifest, type ModelFile, manifestSchema } from '../../engine/manifest.ts';
+import { Lexicon } from '../../engine/prompt/lexicon.ts';
 import { parseJson, readBytes, readText } from './files.ts';
 import { ROOT } from './root.ts';
 import { UsageError } from './usage-error.ts';
@@ -22,13 +22,13 @@ export interface LocalStages extends Record<'classifier' | 'practice' | 'speller
 }
 
 function compile(path: string): WebAssembly.Module {
-  return new WebAssembly.Module(readFileSync(join(ROOT, 'functions', path)));
+  return new WebAssembly.Module(readFileSync(join(ROOT, 'engine', path)));
 }
 
 let decoder: WebAssembly.Module | undefined;
 
 export async function readSamples(file: Uint8Array): Promise<Int16Array> {
-  decoder ??= compile('upload/ffmpeg/decoder.wasm');
+  decoder ??= compile('audio/ffmpeg/decoder.wasm');
   return (await decodeRecording(decoder, new Chunks([file]))).samples;
 }
 
@@ -42,7 +42,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
 async function onnxModel(bytes: Uint8Array): Promise<RunModel> {
   const [{ env, InferenceSession }, { runSession }] = await Promise.all([
     import('onnxruntime-web/wasm'),
-    import('../../shared/onnx-session.ts'),
+    import('../../engine/hosts/onnx-session.ts'),
   ]);
   env.wasm.numThreads = 1;
   env.wasm.wasmBinary = readFileSync(new URL(import.meta.resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm')));
@@ -61,10 +61,10 @@ export async function loadStages(folder: string): Promise<LocalStages> {
       throw new UsageError(`Cannot load ${path}: ${(error as Error).message}`);
     }
   };
-  const encoder = await open('acoustic', (bytes) => new Encoder(compile('align/encoder/encoder.wasm'), bytes));
+  const encoder = await open('acoustic', (bytes) => new Encoder(compile('kernels/encoder/encoder.wasm'), bytes));
   return {
     manifest,
-    kernels: new Kernels(compile('align/kernels/kernels.wasm')),
+    kernels: new Kernels(compile('kernels/signal/signal.wasm')),
     encoder,
     lexicon: await open('lexicon', (bytes) => new Lexicon(bytes)),
     classifier: await open('classifier', onnxModel),

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import project from '../../package.json' with { type: 'json' };
-import { LANGUAGES } from '../../shared/practice/confusions.ts';
+import { LANGUAGES } from '../../shared/confusions.ts';
 import { wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
 import { FORMATS } from './score/output.ts';
@@ -80,7 +80,7 @@ clientCommand('evaluate')
   .option('--group-by <traits...>', 'age, gender or both', ['age', 'gender'])
   .option('--trials <count>', 'edited prompts of each kind; 0 for none', wholeNumber(0, 100_000), 300)
   .option('--report <file>', 'where the HTML report goes', 'phonemark-report.html')
-  .action(async (corpus, options) => (await import('./evaluate/evaluate.ts')).evaluate(corpus, options));
+  .action(async (corpus, options) => (await import('./evaluate.ts')).evaluate(corpus, options));
 
 program
   .command('train')

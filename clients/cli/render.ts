@@ -2,7 +2,7 @@
 
 import { styleText } from 'node:util';
 import type { AssessedWord, Assessment, CheckedPart } from '../../shared/assessment.ts';
-import { faultOf, isFlagged } from '../verdicts.ts';
+import { faultOf, isFlagged } from '../../shared/verdicts.ts';
 import { printable, table } from './terminal.ts';
 
 const REASONS: Record<NonNullable<Assessment['reason']>, string> = {

@@ -1,8 +1,8 @@
 // One word, opened: its sounds, what was heard instead, and how to mend them.
 
+import advice from '../../engine/practice/advice.json' with { type: 'json' };
 import type { AssessedPhone, AssessedWord, Feedback } from '../../shared/assessment.ts';
-import advice from '../../shared/practice/advice.json' with { type: 'json' };
-import { faultOf, isFlagged } from '../verdicts.ts';
+import { faultOf, isFlagged } from '../../shared/verdicts.ts';
 import { element } from './dom.ts';
 import type { Sound } from './sound.ts';
 

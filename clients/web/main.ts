@@ -1,7 +1,7 @@
 // The page's one flow: get a recording, send it, and show what came back.
 
+import languages from '../../shared/confusions.json' with { type: 'json' };
 import { MAX_AUDIO_BYTES, MIB } from '../../shared/limits.ts';
-import languages from '../../shared/practice/confusions.json' with { type: 'json' };
 import { type AssessRequest, Phonemark, PhonemarkError } from '../library/index.ts';
 import { currentToken, setToken, watchAccess } from './access.ts';
 import { byId, element } from './dom.ts';

@@ -1,7 +1,7 @@
 // A scored assessment: its scores, and the prompt with a button for each word.
 
 import type { AssessedWord, Assessment } from '../../shared/assessment.ts';
-import { isFlagged } from '../verdicts.ts';
+import { isFlagged } from '../../shared/verdicts.ts';
 import { describeWord } from './detail.ts';
 import { byId, element } from './dom.ts';
 import type { Sound } from './sound.ts';

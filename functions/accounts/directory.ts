@@ -1,8 +1,8 @@
 // The isolate's copies of keys and their tenants, so that scoring seldom waits on the database, and then on a replica.
 
 import type { Tenant } from '../../shared/accounts.ts';
-import { log } from '../../shared/log.ts';
 import { sleep } from '../../shared/sleep.ts';
+import { log } from '../log.ts';
 import { type Database, type TenantRow, tenantOf } from './tenants.ts';
 
 /** A copy is read again in the background after the first, and before use after the second. */

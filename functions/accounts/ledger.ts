@@ -1,5 +1,5 @@
+import { sum } from '../../engine/numbers.ts';
 import type { Entry, Usage } from '../../shared/accounts.ts';
-import { sum } from '../../shared/numbers.ts';
 import type { Database } from './tenants.ts';
 
 /** It returns a row only if it added one: a repeat does nothing, and neither does an assessment that was free. */

@@ -1,7 +1,7 @@
 // Reports usage to a Stripe meter. Usage is first frozen into batches, so that every try of one has the same
 // identifier and value, and they are sent one at a time, as Stripe requires.
 
-import { log } from '../../shared/log.ts';
+import { log } from '../log.ts';
 import type { Database } from './tenants.ts';
 
 const DAY_MS = 86_400_000;

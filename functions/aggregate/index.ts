@@ -1,9 +1,9 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
-import type { Classification } from '../../shared/artifacts.ts';
+import type { Classification } from '../../engine/artifacts.ts';
+import { loadManifest } from '../../engine/manifest.ts';
+import { aggregate } from '../../engine/verdict/aggregate.ts';
 import type { Judgement } from '../../shared/assessment.ts';
-import { loadManifest } from '../../shared/models.ts';
-import { giveWay, secondsToSay } from '../../shared/turns.ts';
-import { aggregate } from './aggregate.ts';
+import { giveWay, secondsToSay } from '../isolate/turns.ts';
 
 export class Aggregate extends WorkerEntrypoint<Cloudflare.Env> {
   async run(classification: Classification): Promise<Judgement> {

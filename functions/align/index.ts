@@ -1,16 +1,16 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
-import type { Alignment, Submission } from '../../shared/artifacts.ts';
+import { Encoder } from '../../engine/acoustic/encoder.ts';
+import { hear } from '../../engine/acoustic/hearing.ts';
+import type { Alignment, Submission } from '../../engine/artifacts.ts';
+import { Loaded } from '../../engine/hosts/loaded.ts';
+import encoderModule from '../../engine/kernels/encoder/encoder.wasm';
+import { Kernels } from '../../engine/kernels/kernels.ts';
+import kernelsModule from '../../engine/kernels/signal/signal.wasm';
+import { loadManifest, readModelFile } from '../../engine/manifest.ts';
+import { align } from '../../engine/search/align.ts';
+import { withPauses } from '../../engine/steps.ts';
 import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
-import { Loaded } from '../../shared/loaded.ts';
-import { loadManifest, readModelFile } from '../../shared/models.ts';
-import { withPauses } from '../../shared/steps.ts';
-import { giveWay } from '../../shared/turns.ts';
-import { align } from './align.ts';
-import encoderModule from './encoder/encoder.wasm';
-import { Encoder } from './encoder.ts';
-import { hear } from './hearing.ts';
-import kernelsModule from './kernels/kernels.wasm';
-import { Kernels } from './kernels.ts';
+import { giveWay } from '../isolate/turns.ts';
 
 const loaded = new Loaded<Encoder>();
 /** Kernels that a sentence has finished with are kept for the next. Those that a passage has grown are let go. */

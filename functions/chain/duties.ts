@@ -1,7 +1,7 @@
 // What is left to do once an assessment has ended: the ledger, the webhook, and forgetting. One alarm serves them all.
 
-import { log } from '../../shared/log.ts';
 import type { Accounts } from '../accounts/index.ts';
+import { log } from '../log.ts';
 import { present } from './present.ts';
 import { type Duty, goneState, type State } from './state.ts';
 import type { Store } from './store.ts';

@@ -1,8 +1,8 @@
 import { DurableObject } from 'cloudflare:workers';
-import type { Submission } from '../../shared/artifacts.ts';
+import type { Submission } from '../../engine/artifacts.ts';
 import type { Assessment, Summary } from '../../shared/assessment.ts';
-import { workBudget } from '../../shared/budget.ts';
-import { expectHops, turns } from '../../shared/turns.ts';
+import { workBudget } from '../isolate/budget.ts';
+import { expectHops, turns } from '../isolate/turns.ts';
 import { type Bookkeeper, drop, settle } from './duties.ts';
 import { present } from './present.ts';
 import { type Room, Scoring, type Stages, type Timings, takeRoom } from './scoring.ts';

@@ -1,11 +1,11 @@
 // Takes a stored submission through the stages, from the last stored result.
 
-import type { Alignment, Classification, Submission } from '../../shared/artifacts.ts';
+import type { Alignment, Classification, Submission } from '../../engine/artifacts.ts';
+import { type Assets, loadManifest, modelName } from '../../engine/manifest.ts';
 import type { Judgement } from '../../shared/assessment.ts';
-import { type Lease, workBudget, workBytes } from '../../shared/budget.ts';
-import { log } from '../../shared/log.ts';
-import { type Assets, loadManifest, modelName } from '../../shared/models.ts';
-import { turns } from '../../shared/turns.ts';
+import { type Lease, workBudget, workBytes } from '../isolate/budget.ts';
+import { turns } from '../isolate/turns.ts';
+import { log } from '../log.ts';
 import { billableSeconds } from './present.ts';
 import { endedState, type Stage, type State } from './state.ts';
 import type { Result, Store } from './store.ts';

@@ -1,8 +1,8 @@
 // What one assessment keeps in its object's SQLite storage. docs/architecture.md describes the format.
 
-import type { Alignment, Classification, Submission } from '../../shared/artifacts.ts';
+import type { Alignment, Classification, Submission } from '../../engine/artifacts.ts';
+import { pack, unpack } from '../../engine/packing.ts';
 import type { Judgement } from '../../shared/assessment.ts';
-import { pack, unpack } from '../../shared/packing.ts';
 import { type Facts, FORMAT, type State } from './state.ts';
 
 /** A row holds 2 MB at most. */

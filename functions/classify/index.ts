@@ -1,9 +1,9 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
-import type { Alignment, Classification } from '../../shared/artifacts.ts';
-import type { RunModel } from '../../shared/inference.ts';
-import { onnxModel } from '../../shared/onnx.ts';
-import { giveWay, secondsToSay } from '../../shared/turns.ts';
-import { classify } from './classify.ts';
+import type { Alignment, Classification } from '../../engine/artifacts.ts';
+import { onnxModel } from '../../engine/hosts/onnx.ts';
+import type { RunModel } from '../../engine/inference.ts';
+import { classify } from '../../engine/verdict/classify.ts';
+import { giveWay, secondsToSay } from '../isolate/turns.ts';
 
 const WINDOWS_A_TURN = 5;
 

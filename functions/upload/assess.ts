@@ -2,27 +2,27 @@
 // hand-over, so bad input leaves nothing behind.
 
 import type { Context } from 'hono';
+import type { Chunks } from '../../engine/audio/chunks.ts';
+import decoder from '../../engine/audio/ffmpeg/decoder.wasm';
+import { decodeRecording } from '../../engine/audio/recording.ts';
+import { loadManifest, modelName } from '../../engine/manifest.ts';
+import { round } from '../../engine/numbers.ts';
+import { readPrompt } from '../../engine/prompt/prompt.ts';
 import type { Assessment } from '../../shared/assessment.ts';
-import { bodyBudget, workBudget, workBytes } from '../../shared/budget.ts';
 import { digest, hex } from '../../shared/digest.ts';
 import { MAX_KEY_CHARACTERS, SAMPLE_RATE } from '../../shared/limits.ts';
-import { loadManifest, modelName } from '../../shared/models.ts';
-import { round } from '../../shared/numbers.ts';
 import { Problem } from '../../shared/problem.ts';
-import { readPrompt } from '../../shared/prompt/prompt.ts';
 import type { Fields } from '../../shared/requests.ts';
 import { sleep } from '../../shared/sleep.ts';
-import { giveWay } from '../../shared/turns.ts';
+import type { Api } from '../api/context.ts';
+import { promptModels } from '../api/prompts.ts';
 import type { Earlier } from '../chain/index.ts';
-import { Admission } from './admission.ts';
+import { assessmentId, chainOf, notFound, readerOf, subjectOf } from '../chain/objects.ts';
+import { Admission } from '../isolate/admission.ts';
+import { bodyBudget, workBudget, workBytes } from '../isolate/budget.ts';
+import { giveWay } from '../isolate/turns.ts';
 import type { Hold } from './body.ts';
-import type { Chunks } from './chunks.ts';
-import type { Api } from './context.ts';
-import decoder from './ffmpeg/decoder.wasm';
 import type { Form } from './form.ts';
-import { assessmentId, chainOf, notFound, readerOf, subjectOf } from './objects.ts';
-import { promptModels } from './prompts.ts';
-import { decodeRecording } from './recording.ts';
 import { requireAllowance, requireModel, termsOf, underGrant } from './terms.ts';
 
 /** A call to an object that has been reset fails, while its alarm goes on with the work. */

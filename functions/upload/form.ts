@@ -10,6 +10,7 @@ import {
   parseMultipartStream,
 } from '@remix-run/multipart-parser';
 import { z } from 'zod';
+import { Chunks } from '../../engine/audio/chunks.ts';
 import {
   MAX_AUDIO_BYTES,
   MAX_FIELD_BYTES,
@@ -20,9 +21,8 @@ import {
 } from '../../shared/limits.ts';
 import { Problem, quote } from '../../shared/problem.ts';
 import { type Fields, fieldsSchema } from '../../shared/requests.ts';
+import { parseJson, validate } from '../api/validate.ts';
 import { audioTooLarge, type Hold, metered, readText } from './body.ts';
-import { Chunks } from './chunks.ts';
-import { parseJson, validate } from './validate.ts';
 
 const FIELDS = ['audio', ...Object.keys(fieldsSchema.shape)];
 const JSON_FIELDS = ['pronunciations', 'practice', 'metadata', 'retainSeconds', 'retainAudioSeconds'];

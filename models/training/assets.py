@@ -1,4 +1,4 @@
-"""Writes the folder that ships: each file named by its hash, and the manifest that shared/models.ts reads."""
+"""Writes the folder that ships: each file named by its hash, and the manifest that engine/manifest.ts reads."""
 
 import hashlib
 import json

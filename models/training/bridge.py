@@ -20,7 +20,7 @@ EVIDENCE = ("phones", "features", "posteriors", "embeddings")
 
 @dataclass
 class Alignment:
-    words: list[dict[str, Any]]  # one for each word of the prompt, as `AlignedWord` in shared/artifacts.ts
+    words: list[dict[str, Any]]  # one for each word of the prompt, as `AlignedWord` in engine/artifacts.ts
     evidence: list[NDArray[Any]]  # in the order of EVIDENCE
 
 

@@ -3,17 +3,17 @@
 // Usage: node bridge.ts ACOUSTIC.bin
 
 import { readFileSync, readSync, writeSync } from 'node:fs';
-import { findWords } from '../../functions/align/align.ts';
-import { Encoder } from '../../functions/align/encoder.ts';
-import { gatherEvidence } from '../../functions/align/evidence.ts';
-import { hear } from '../../functions/align/hearing.ts';
-import { Kernels } from '../../functions/align/kernels.ts';
-import type { RunModel } from '../../shared/inference.ts';
-import { pack, unpack } from '../../shared/packing.ts';
-import { Lexicon } from '../../shared/prompt/lexicon.ts';
-import { readPrompt } from '../../shared/prompt/prompt.ts';
-import type { Pronunciations } from '../../shared/prompt/pronunciations.ts';
-import { atOnce } from '../../shared/steps.ts';
+import { Encoder } from '../../engine/acoustic/encoder.ts';
+import { hear } from '../../engine/acoustic/hearing.ts';
+import { gatherEvidence } from '../../engine/evidence/evidence.ts';
+import type { RunModel } from '../../engine/inference.ts';
+import { Kernels } from '../../engine/kernels/kernels.ts';
+import { pack, unpack } from '../../engine/packing.ts';
+import { Lexicon } from '../../engine/prompt/lexicon.ts';
+import { readPrompt } from '../../engine/prompt/prompt.ts';
+import type { Pronunciations } from '../../engine/prompt/pronunciations.ts';
+import { findWords } from '../../engine/search/align.ts';
+import { atOnce } from '../../engine/steps.ts';
 import { buildLexicon } from './lexicon.ts';
 
 interface Request {
@@ -44,8 +44,8 @@ function send(message: object): void {
 const speller: RunModel = () => Promise.reject(new Error('Every word of a training prompt comes with its phones.'));
 const lexicon = new Lexicon(buildLexicon());
 const compile = (name: string): WebAssembly.Module =>
-  new WebAssembly.Module(readFileSync(new URL(`../../functions/align/${name}/${name}.wasm`, import.meta.url)));
-const kernels = new Kernels(compile('kernels'));
+  new WebAssembly.Module(readFileSync(new URL(`../../engine/kernels/${name}/${name}.wasm`, import.meta.url)));
+const kernels = new Kernels(compile('signal'));
 const encoder = new Encoder(compile('encoder'), readFileSync(process.argv[2]!));
 
 for (;;) {

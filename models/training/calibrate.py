@@ -19,7 +19,7 @@ USUAL_NEAR_PHONE_WORTH, OTHER_NEAR_PHONE_WORTH = 0.2, 0.1
 NATIVE_WORDS_ALLOWED, NATIVE_WORD_COST = 0.017, 6
 RIGHT_WORDS_WITH_EXTRA_PHONES = 0.004
 # Not fitted here, because the development speakers have too few weak readers. It was chosen together with the
-# constants of functions/align/match.ts, on the weakest training speakers too.
+# constants of engine/search/match.ts, on the weakest training speakers too.
 PROMPT_MATCH = 0.12
 FEWEST_STRESS_FLAGS = 10
 

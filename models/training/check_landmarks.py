@@ -1,6 +1,6 @@
 """Writes what other programs make of one sample: formants from Praat, and PLP from diffsptk, the PyTorch port of SPTK.
 
-test/functions/align/landmarks.test.ts holds our kernels to them. It needs diffsptk, which nothing else does:
+test/engine/landmarks.test.ts holds our kernels to them. It needs diffsptk, which nothing else does:
 uv run --no-project --with-requirements requirements.txt --with diffsptk check_landmarks.py"""
 
 import json

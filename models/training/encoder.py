@@ -1,4 +1,4 @@
-"""The acoustic model that ships. functions/align/encoder is the same in AssemblyScript.
+"""The acoustic model that ships. engine/kernels/encoder is the same in AssemblyScript.
 
 It is teacher.py's at under half the work: narrower, and with only its first layer at 20 ms. The later layers take
 pairs of frames, and their output is interpolated back."""

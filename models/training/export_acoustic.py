@@ -1,4 +1,4 @@
-"""Writes the acoustic model's weights as functions/align/encoder reads them."""
+"""Writes the acoustic model's weights as engine/kernels/encoder reads them."""
 
 import math
 from pathlib import Path

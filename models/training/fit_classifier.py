@@ -15,7 +15,7 @@ from scorer import MISPRONOUNCED, NATIVE_WEIGHT, PASSAGE, RATING, SAID, WORD, La
 MEMBERS = 3
 EPOCHS = 3
 BATCH_PHONES = 700
-# RATINGS in shared/artifacts.ts.
+# RATINGS in engine/artifacts.ts.
 OUTPUTS = ["errorProbability", "score", "anotherPhone", "nothingSaid", "wordScore", "stressError"]
 OUTPUTS += ["overall", "accuracy", "fluency", "prosody"]
 _STRESS_MARGINS = slice(-4, None)

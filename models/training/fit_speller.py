@@ -1,6 +1,6 @@
 """The letter-to-sound model: a bidirectional LSTM over the letters, fitted by CTC with two outputs a letter.
 
-Its input and output codes are those of shared/prompt/letter-to-sound.ts."""
+Its input and output codes are those of engine/prompt/letter-to-sound.ts."""
 
 import re
 import zlib

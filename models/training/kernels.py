@@ -12,7 +12,7 @@ from phones import ROOT, SILENCE
 HOP = 160
 WINDOW = 400
 BANDS = 80
-# As in functions/align/features.ts.
+# As in engine/audio/features.ts.
 _PITCH_MARGIN = 170
 _QUIETEST_VOICE = 0.25
 _LOUD_STEPS = 20
@@ -22,7 +22,7 @@ _QUIETEST_LEVEL = 1e-8
 class Kernels:
     def __init__(self) -> None:
         self._store = wasmtime.Store()
-        module = wasmtime.Module.from_file(self._store.engine, str(ROOT / "functions/align/kernels/kernels.wasm"))
+        module = wasmtime.Module.from_file(self._store.engine, str(ROOT / "engine/kernels/signal/signal.wasm"))
         self._exports: Any = wasmtime.Instance(self._store, module, []).exports(self._store)
         memory = self._exports["memory"]
         assert isinstance(memory, wasmtime.Memory)

@@ -1,7 +1,7 @@
 // Builds the lexicon from CMUdict. Run by itself, it writes the table to standard output.
 
 import { dictionary } from 'cmu-pronouncing-dictionary';
-import { encodeLexicon } from '../../shared/prompt/lexicon.ts';
+import { encodeLexicon } from '../../engine/prompt/lexicon.ts';
 
 /** Words of everyday textbooks that CMUdict lacks, or lists only as letters. These pronunciations are model-written. */
 const MORE_WORDS = {

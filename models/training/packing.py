@@ -1,4 +1,4 @@
-"""Typed arrays in MessagePack, as shared/packing.ts has them."""
+"""Typed arrays in MessagePack, as engine/packing.ts has them."""
 
 from typing import Any
 

@@ -3,7 +3,7 @@
 import asc from 'assemblyscript/asc';
 import { loadStages } from '../../clients/cli/local-stages.ts';
 import { SHIPPED_MODELS } from '../../clients/cli/root.ts';
-import { BANDS } from '../../functions/align/features.ts';
+import { BANDS } from '../../engine/audio/features.ts';
 
 const FRAMES = 200;
 /**

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { readCorpus } from '../../clients/cli/evaluate/corpus.ts';
 import { readSamples } from '../../clients/cli/local-stages.ts';
 import { ROOT } from '../../clients/cli/root.ts';
 import { wav } from '../../clients/cli/wav.ts';
+import { readCorpus } from '../../models/evaluation/corpus.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
 
 const BOAT = 'i think the little boat will sail across the water before dark';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { expertPairs, ourPairs } from '../../clients/cli/evaluate/agreement.ts';
-import { wordIdentityBaseline } from '../../clients/cli/evaluate/baseline.ts';
-import { readCorpus } from '../../clients/cli/evaluate/corpus.ts';
-import { fairness } from '../../clients/cli/evaluate/fairness.ts';
+import { expertPairs, ourPairs } from '../../models/evaluation/agreement.ts';
+import { wordIdentityBaseline } from '../../models/evaluation/baseline.ts';
+import { readCorpus } from '../../models/evaluation/corpus.ts';
+import { fairness } from '../../models/evaluation/fairness.ts';
 import {
   areaUnderCurve,
   average,
@@ -12,7 +12,7 @@ import {
   estimate,
   f1,
   measure,
-} from '../../clients/cli/evaluate/metrics.ts';
+} from '../../models/evaluation/metrics.ts';
 import { BOAT, phonemark, RIGHT, RITTLE, scratch, write } from '../support/cli.ts';
 
 const PHONES =

@@ -1,6 +1,6 @@
 // Recordings built byte by byte, because the odd ones are what no library would write.
 
-import { Random } from '../../clients/cli/evaluate/random.ts';
+import { Random } from '../../models/evaluation/random.ts';
 
 export function join(...pieces) {
   const whole = new pieces[0].constructor(pieces.reduce((length, piece) => length + piece.length, 0));

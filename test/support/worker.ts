@@ -1,9 +1,9 @@
 import { applyD1Migrations, runInDurableObject } from 'cloudflare:test';
 import { env, exports } from 'cloudflare:workers';
 import { expect } from 'vitest';
-import { Chunks } from '../../functions/upload/chunks.ts';
-import decoder from '../../functions/upload/ffmpeg/decoder.wasm';
-import { decodeRecording } from '../../functions/upload/recording.ts';
+import { Chunks } from '../../engine/audio/chunks.ts';
+import decoder from '../../engine/audio/ffmpeg/decoder.wasm';
+import { decodeRecording } from '../../engine/audio/recording.ts';
 import { sleep } from '../../shared/sleep.ts';
 import { wav } from './sound.ts';
 

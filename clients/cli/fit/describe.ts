@@ -1,15 +1,15 @@
 // One reading through the product's own stages, as models/training/study/evidence.py reads it.
 
-import { aggregate } from '../../../functions/aggregate/aggregate.ts';
-import { align } from '../../../functions/align/align.ts';
-import { FEATURES } from '../../../functions/align/evidence.ts';
-import { hear, speechFrames } from '../../../functions/align/hearing.ts';
-import { Landmarks } from '../../../functions/align/landmarks.ts';
-import { classify } from '../../../functions/classify/classify.ts';
-import { isJudged } from '../../../shared/artifacts.ts';
-import { readPrompt } from '../../../shared/prompt/prompt.ts';
-import { atOnce } from '../../../shared/steps.ts';
-import { byPromptWord } from '../evaluate/agreement.ts';
+import { hear, speechFrames } from '../../../engine/acoustic/hearing.ts';
+import { isJudged } from '../../../engine/artifacts.ts';
+import { FEATURES } from '../../../engine/evidence/evidence.ts';
+import { Landmarks } from '../../../engine/practice/landmarks.ts';
+import { readPrompt } from '../../../engine/prompt/prompt.ts';
+import { align } from '../../../engine/search/align.ts';
+import { atOnce } from '../../../engine/steps.ts';
+import { aggregate } from '../../../engine/verdict/aggregate.ts';
+import { classify } from '../../../engine/verdict/classify.ts';
+import { byPromptWord } from '../../../models/evaluation/agreement.ts';
 import { readBytes } from '../files.ts';
 import { type LocalStages, readSamples } from '../local-stages.ts';
 import type { Reading } from './reading.ts';

@@ -2,7 +2,7 @@
 
 import { renameSync, writeFileSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import { pack } from '../../../shared/packing.ts';
+import { pack } from '../../../engine/packing.ts';
 import { loadStages } from '../local-stages.ts';
 import { describe } from './describe.ts';
 import type { Shard } from './export.ts';

@@ -1,9 +1,9 @@
 // A recording with its raters' marks, from any of the corpora that can be fitted on.
 
-import type { Pronunciations } from '../../../shared/prompt/pronunciations.ts';
-import { isMispronounced, phoneMarks } from '../evaluate/agreement.ts';
-import type { NativeRecording, Recording, Utterance } from '../evaluate/corpus.ts';
-import { pronunciationsOf } from '../evaluate/trials.ts';
+import type { Pronunciations } from '../../../engine/prompt/pronunciations.ts';
+import { isMispronounced, phoneMarks } from '../../../models/evaluation/agreement.ts';
+import type { NativeRecording, Recording, Utterance } from '../../../models/evaluation/corpus.ts';
+import { pronunciationsOf } from '../../../models/evaluation/trials.ts';
 
 export interface MarkedWord {
   text: string;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { inSplit, readCorpus, readNatives, type Split } from '../evaluate/corpus.ts';
+import { inSplit, readCorpus, readNatives, type Split } from '../../../models/evaluation/corpus.ts';
 import { SHIPPED_MODELS } from '../root.ts';
 import { exportEvidence } from './export.ts';
 import { preparePython, runPython } from './python.ts';

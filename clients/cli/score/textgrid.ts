@@ -1,7 +1,7 @@
 // An assessment as a Praat TextGrid, in its long text format.
 
 import type { AssessedPhone, AssessedWord, Assessment } from '../../../shared/assessment.ts';
-import { faultOf, isFlagged } from '../../verdicts.ts';
+import { faultOf, isFlagged } from '../../../shared/verdicts.ts';
 
 type Interval = [start: number, end: number, text: string];
 

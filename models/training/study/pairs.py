@@ -19,7 +19,7 @@ from .evidence import Evidence, Floats
 
 Pair = tuple[str, str]
 YOON_PAIRS: list[Pair] = [(PHONES[target], PHONES[NEAR[target][0]]) for target in OFTEN_REPLACED]
-LANGUAGES = json.loads((ROOT / "shared/practice/confusions.json").read_text(encoding="utf-8"))
+LANGUAGES = json.loads((ROOT / "shared/confusions.json").read_text(encoding="utf-8"))
 MOST_EXAMPLES = 600  # of each class, for one SVM
 LEVELS = 24  # to a standard deviation: support vectors ship in eight bits
 SERVED = ["contrast", "svm", "combined"]

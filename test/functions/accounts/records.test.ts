@@ -1,8 +1,8 @@
 import { runDurableObjectAlarm } from 'cloudflare:test';
 import { env } from 'cloudflare:workers';
 import { afterEach, expect, test, vi } from 'vitest';
+import { workBudget } from '../../../functions/isolate/budget.ts';
 import { assessmentSchema, pageSchema } from '../../../shared/assessment.ts';
-import { workBudget } from '../../../shared/budget.ts';
 import { hex } from '../../../shared/digest.ts';
 import { join, silence, wav } from '../../support/sound.ts';
 import { expectProblem, heldBack, newTenant, shortReading, storedIn } from '../../support/worker.ts';

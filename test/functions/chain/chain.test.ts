@@ -1,11 +1,11 @@
 import { runDurableObjectAlarm, runInDurableObject } from 'cloudflare:test';
 import { env } from 'cloudflare:workers';
 import { afterEach, expect, test, vi } from 'vitest';
+import { pack } from '../../../engine/packing.ts';
+import { readPrompt } from '../../../engine/prompt/prompt.ts';
+import { promptModels } from '../../../functions/api/prompts.ts';
 import { Store } from '../../../functions/chain/store.ts';
-import { promptModels } from '../../../functions/upload/prompts.ts';
-import { workBudget } from '../../../shared/budget.ts';
-import { pack } from '../../../shared/packing.ts';
-import { readPrompt } from '../../../shared/prompt/prompt.ts';
+import { workBudget } from '../../../functions/isolate/budget.ts';
 import { silence } from '../../support/sound.ts';
 import { assess, BOAT, call, file, json, samplesOf, storedIn } from '../../support/worker.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Chunks } from '../../../functions/upload/chunks.ts';
+import { Chunks } from '../../../engine/audio/chunks.ts';
 import { Problem } from '../../../shared/problem.ts';
 import { chunk, cut, join, noise, silence, stereo, upsample, wav } from '../../support/sound.ts';
 import { assess, BOAT, decode, faults, file, post, samplesOf } from '../../support/worker.ts';

@@ -1,0 +1,61 @@
+// The JavaScript side of encoder/: the acoustic model, with its weights in the module's own memory.
+
+import { CLASSES } from '../../shared/phones.ts';
+import { BANDS } from '../audio/features.ts';
+
+export const EMBEDDING = 96;
+/** The most that one run takes: 6.4 s. */
+export const WINDOW_FRAMES = 320;
+const OUTPUTS = 144;
+const HEADER = [...new TextEncoder().encode('PMAC'), 2, 0, 0, 0];
+const PAGE_BYTES = 65_536;
+
+export interface Encoding {
+  /** [frames][CLASSES], natural logs. */
+  posteriors: Float32Array;
+  /** The log odds that the frame lies in a stressed vowel. */
+  stress: Float32Array;
+  /** [frames][EMBEDDING]. */
+  embeddings: Float32Array;
+}
+
+type Exports = { memory: WebAssembly.Memory } & Record<
+  'features' | 'weights' | 'useSumBits' | 'encode',
+  (count?: number) => number
+>;
+
+/** Make one for each isolate. A run is synchronous and keeps nothing, so requests can share it. */
+export class Encoder {
+  readonly #wasm: Exports;
+
+  /** Without `sumBits`, the products take the sums that are faster on this CPU. */
+  constructor(module: WebAssembly.Module, weights: Uint8Array, sumBits?: 16 | 32) {
+    if (HEADER.some((byte, i) => weights[i] !== byte))
+      throw new Error('This is not an acoustic model of version 2. Make the folder again with this release.');
+    this.#wasm = new WebAssembly.Instance(module).exports as Exports;
+    if (sumBits) this.#wasm.useSumBits(sumBits);
+    const { memory } = this.#wasm;
+    memory.grow(Math.ceil(weights.length / PAGE_BYTES));
+    new Uint8Array(memory.buffer, this.#wasm.weights()).set(weights.subarray(HEADER.length));
+  }
+
+  /** features: [BANDS][2 * frames]. */
+  encode(features: Float32Array): Encoding {
+    const { buffer } = this.#wasm.memory;
+    const frames = features.length / BANDS / 2;
+    new Float32Array(buffer, this.#wasm.features(), 2 * WINDOW_FRAMES * BANDS).set(features);
+    const rows = new Float32Array(buffer, this.#wasm.encode(frames), frames * OUTPUTS);
+    const posteriors = new Float32Array(frames * CLASSES);
+    const stress = new Float32Array(frames);
+    const embeddings = new Float32Array(frames * EMBEDDING);
+    for (let frame = 0, row = 0; frame < frames; frame++, row += OUTPUTS) {
+      let total = 0;
+      for (let id = 0; id < CLASSES; id++) total += Math.exp(rows[row + id]!);
+      const logTotal = Math.log(total);
+      for (let id = 0; id < CLASSES; id++) posteriors[frame * CLASSES + id] = rows[row + id]! - logTotal;
+      stress[frame] = rows[row + CLASSES]!;
+      embeddings.set(rows.subarray(row + CLASSES + 1, row + CLASSES + 1 + EMBEDDING), frame * EMBEDDING);
+    }
+    return { posteriors, stress, embeddings };
+  }
+}

@@ -1,0 +1,135 @@
+// What one stage hands to the next. Times are 20 ms frames, with `endFrame` exclusive.
+
+import type { Quality, Span, UnscorableReason } from '../shared/assessment.ts';
+import type { FirstLanguage } from '../shared/confusions.ts';
+import type { Phone, Sound } from '../shared/phones.ts';
+
+/** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
+export const SCORING_VERSION = 3;
+export const FRAME_SECONDS = 0.02;
+
+export interface PromptWord {
+  spoken: string;
+  /** ARPAbet, such as "K AE1 T". */
+  pronunciations: string[];
+  guessed: boolean;
+}
+
+/** A stretch of the text, such as "cat" or "$4.50", with each right way of reading it. */
+export interface PromptPart {
+  text: string;
+  span: Span;
+  readings: PromptWord[][];
+  /** It may also go unread, as the dash in a score does. */
+  optional: boolean;
+}
+
+/** Upload's artifact. */
+export interface Submission {
+  prompt: PromptPart[];
+  /** 16 kHz mono. */
+  samples: Int16Array;
+  /** For feedback alone. Nothing that makes a score or a verdict may read it. */
+  practice?: FirstLanguage;
+}
+
+export interface Frames {
+  startFrame: number;
+  endFrame: number;
+}
+
+export interface AlignedPhone extends Sound, Frames {
+  /** The rule that accepted another phone for this one, or none at all: then it has no frames. */
+  acceptedAs?: string;
+  /** The phone that fits these frames best, where that is another one. */
+  heard?: Phone;
+}
+
+export interface ExtraPhone {
+  phone: Phone;
+  before: number;
+  /** How much better the frames fit with it, as a log likelihood ratio. That of a final S or Z counts double. */
+  gain: number;
+}
+
+interface Written {
+  text: string;
+  span: Span;
+  spoken: string;
+  guessed: boolean;
+}
+
+export interface ReadWord extends Written, Frames {
+  kind: 'read';
+  phones: AlignedPhone[];
+  extraPhones: ExtraPhone[];
+}
+
+export interface OmittedWord extends Written {
+  kind: 'omitted';
+  phones: Sound[];
+}
+
+export interface InsertedWord extends Frames {
+  kind: 'inserted';
+  /** Empty unless it is a word of the prompt, said again. */
+  spoken: string;
+}
+
+export type AlignedWord = ReadWord | OmittedWord | InsertedWord;
+
+/** The classifier's inputs, one row for each phone of each word that `isJudged`. See docs/models.md. */
+export type Evidence = {
+  phones: Int32Array;
+  features: Float32Array;
+  posteriors: Float32Array;
+  embeddings: Float32Array;
+};
+
+/** The practice model's inputs, one row for each phone that speakers of this language tend to replace. */
+export interface Contrasts {
+  firstLanguage: FirstLanguage;
+  places: [word: number, phone: number][];
+  inputs: Record<'targets' | 'substitutes', Int32Array> & Record<'gop' | 'contrast' | 'landmarks', Float32Array>;
+}
+
+export interface HeardPairs extends Omit<Contrasts, 'inputs'> {
+  /** That the phone asked for was said, and not its substitute. */
+  targetProbability: Float32Array;
+}
+
+export function isJudged(word: AlignedWord): word is ReadWord {
+  return word.kind === 'read' && !word.guessed;
+}
+
+/** Align's artifact. */
+export interface Alignment {
+  model: string;
+  quality: Quality;
+  refusal?: UnscorableReason;
+  words: AlignedWord[];
+  evidence: Evidence;
+  contrasts?: Contrasts;
+}
+
+/** The classifier's outputs for each phone, all from 0 to 1. See docs/models.md. */
+export const RATINGS = [
+  'errorProbability',
+  'score',
+  'anotherPhone',
+  'nothingSaid',
+  'wordScore',
+  'stressError',
+  'overall',
+  'accuracy',
+  'fluency',
+  'prosody',
+] as const;
+
+export type Ratings = Record<(typeof RATINGS)[number], Float32Array>;
+
+/** Classify's artifact. */
+export interface Classification extends Omit<Alignment, 'evidence' | 'contrasts'> {
+  ratings: Ratings;
+  pairs?: HeardPairs;
+}

@@ -1,0 +1,60 @@
+// Azure Speech's REST protocol for short audio, over the same chain, keys and ledger.
+
+import { type Context, Hono, type Next } from 'hono';
+import { Chunks } from '../../../engine/audio/chunks.ts';
+import { MAX_AUDIO_BYTES } from '../../../shared/limits.ts';
+import { Problem, quote } from '../../../shared/problem.ts';
+import { assess } from '../../upload/assess.ts';
+import { audioTooLarge, type Hold, metered } from '../../upload/body.ts';
+import type { Form } from '../../upload/form.ts';
+import { allow, credentialOf } from '../authenticate.ts';
+import type { Api } from '../context.ts';
+import { answerError } from '../problems.ts';
+import { issueToken } from '../tokens.ts';
+import { readParameters } from './parameters.ts';
+import { azureResult } from './result.ts';
+
+const RECOGNITION = '/speech/recognition/:mode{conversation|interactive|dictation}/cognitiveservices/v1';
+const TOKEN_SECONDS = 600;
+
+async function requireCredential(c: Context<Api>, next: Next): Promise<void> {
+  if (!credentialOf(c))
+    throw new Problem('forbidden', 'Send your key in Ocp-Apim-Subscription-Key, or a token in Authorization.');
+  await next();
+}
+
+function noWebSockets(): never {
+  throw new Problem(
+    'invalid_request',
+    "The Speech SDKs' WebSocket protocol is not served. POST the audio to the REST endpoint for short audio.",
+  );
+}
+
+async function recognise(c: Context<Api>): Promise<Response> {
+  const language = c.req.query('language') ?? '';
+  if (language.toLowerCase() !== 'en-us')
+    throw new Problem(
+      'unsupported_language',
+      `Only language=en-US is served, and the query has ${language ? quote(language) : 'none'}.`,
+    );
+  const parameters = readParameters(c.req.header('Pronunciation-Assessment'));
+  const read = async (hold: Hold): Promise<Form> => ({
+    audio: new Chunks(await metered(c.req.raw, MAX_AUDIO_BYTES, audioTooLarge, hold, (body) => Array.fromAsync(body))),
+    fields: { text: parameters.ReferenceText },
+  });
+  const assessment = await assess(c, read, true);
+  return c.json(azureResult(assessment, parameters), 200, { 'Phonemark-Assessment': assessment.id });
+}
+
+export const azure = new Hono<Api>()
+  .post(RECOGNITION, requireCredential, allow('key', 'azure'), recognise)
+  .post(`/stt${RECOGNITION}`, requireCredential, allow('key', 'azure'), recognise)
+  .post('/sts/v1.0/:name{issue[Tt]oken}', requireCredential, allow('key'), async (c) =>
+    c.text((await issueToken(c, TOKEN_SECONDS)).token),
+  )
+  .get('/speech/*', noWebSockets)
+  .get('/stt/speech/*', noWebSockets)
+  // Azure answers 400 to all bad input.
+  .onError((error, c) =>
+    answerError(error, c, error instanceof Problem && [413, 422].includes(error.toJSON().status) ? 400 : undefined),
+  );

@@ -1,0 +1,38 @@
+// What a caller sent, checked against its schema, or a refusal that names the place and the cause.
+
+import { z } from 'zod';
+import { MAX_FIELD_BYTES } from '../../shared/limits.ts';
+import { Problem } from '../../shared/problem.ts';
+import { metered, readText } from '../upload/body.ts';
+
+export function parseJson(name: string, json: string): unknown {
+  try {
+    return JSON.parse(json.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new Problem('invalid_request', `${name} is not JSON: ${(error as Error).message.toWellFormed()}`);
+  }
+}
+
+export function validate<T>(name: string, value: unknown, schema: z.ZodType<T>): T {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const { path, message } = error.issues[0]!;
+  const place = path.length ? ` at ${z.core.toDotPath(path).slice(0, 100)}` : '';
+  throw new Problem('invalid_request', `${name}${place}: ${message.slice(0, 200)}`.toWellFormed());
+}
+
+function bodyTooLarge(): Problem {
+  return new Problem('invalid_request', `The body is larger than ${MAX_FIELD_BYTES / 1024} KiB.`);
+}
+
+/** A small body. None at all is an empty object. */
+export async function readJson<T>(request: Request, schema: z.ZodType<T>, tooLarge = bodyTooLarge): Promise<T> {
+  const json = await metered(request, MAX_FIELD_BYTES, tooLarge, async () => {}, readText);
+  return validate('The body', parseJson('The body', json.trim() || '{}'), schema);
+}
+
+/** A misspelt filter or a blank subject must not list everything, so both are refused. */
+export function readQuery<T extends z.ZodObject>(request: Request, schema: T): z.infer<T> {
+  const given = [...new URL(request.url).searchParams].filter(([name, value]) => value || name === 'subject');
+  return validate('The query', Object.fromEntries(given), schema.strict()) as z.infer<T>;
+}

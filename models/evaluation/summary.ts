@@ -1,0 +1,54 @@
+// An evaluation as tables of text, for the terminal and the report alike.
+
+import { table } from '../../clients/cli/terminal.ts';
+import type { Evaluation } from './evaluation.ts';
+import type { Estimate } from './metrics.ts';
+
+export interface Section {
+  title: string;
+  /** The first row is the heading. */
+  rows: string[][];
+}
+
+function cells({ value, interval }: Estimate): string[] {
+  return [value?.toFixed(3) ?? 'undefined', interval?.map((end) => end.toFixed(3)).join(' to ') ?? ''];
+}
+
+export function headline({ recordings, speakers, notScored, model }: Evaluation): string {
+  return `${recordings} recordings by ${speakers} speakers, through model ${model}. ${notScored} were not scored, and count against it.`;
+}
+
+export function sectionsOf({ figures, fairness }: Evaluation): Section[] {
+  const sections = [...Map.groupBy(Object.values(figures), (figure) => figure.section)].map(([title, own]) => ({
+    title,
+    rows: [
+      ['', 'value', '95% interval', 'of', own.some((figure) => figure.experts) ? 'one expert' : ''],
+      ...own.map((figure) => [
+        figure.title,
+        ...cells(figure),
+        String(figure.count),
+        figure.experts ? cells(figure.experts)[0]! : '',
+      ]),
+    ],
+  }));
+  const groups = fairness
+    .filter(({ groups }) => groups.length > 1)
+    .map(({ trait, groups, explained }) => ({
+      title: `Our overall score less the experts', in standard deviations, by ${trait}`,
+      rows: [
+        ['', 'value', '95% interval', 'speakers', ''],
+        ...groups.map(({ name, speakers, gap }) => [name, ...cells(gap), String(speakers), '']),
+        ['R² of squared error on the group', explained.squaredError.toFixed(3), '', '', ''],
+        ['R² of signed error', explained.signedError.toFixed(3), '', '', ''],
+        ['the same at equal expert score', explained.signedErrorAtEqualScore.toFixed(3), '', '', ''],
+      ],
+    }));
+  return [...sections, ...groups];
+}
+
+export function renderSummary(evaluation: Evaluation): string {
+  const tables = sectionsOf(evaluation).map(
+    ({ title, rows }) => `${title}\n${table(rows.map(([name, ...rest]) => [`  ${name}`.padEnd(40), ...rest]))}`,
+  );
+  return [headline(evaluation), ...tables].join('\n\n');
+}

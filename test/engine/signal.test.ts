@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import {
+  BANDS,
+  bandCentreHertz,
+  frameCount,
+  logMel,
+  pitchTrack,
+  speechLevel,
+  stepLevels,
+} from '../../engine/audio/features.ts';
+import { Kernels } from '../../engine/kernels/kernels.ts';
+import module from '../../engine/kernels/signal/signal.wasm';
+import { argmax } from '../../engine/numbers.ts';
+import { silence } from '../support/sound.ts';
+import { json, samplesOf } from '../support/worker.ts';
+
+const kernels = new Kernels(module);
+const speech = await samplesOf('docs/samples/right.wav');
+const tone = (hertz) => silence(0.5).map((_, i) => 8192 * Math.sin((2 * Math.PI * hertz * i) / 16_000));
+
+test.each([5, 30, 75])('a tone at the centre of band %i is loudest there', (band) => {
+  const samples = tone(bandCentreHertz(band));
+  const level = speechLevel(stepLevels(kernels, samples));
+  expect(level).toBeCloseTo(0.25 ** 2 / 2, 2);
+  const features = logMel(kernels, samples, 10, 11, level);
+  expect(argmax(Array.from({ length: BANDS }, (_, row) => features[2 * row]))).toBe(band);
+});
+
+test('a window has the features that the whole recording has there', () => {
+  const [whole, part] = [logMel(kernels, speech, 0, 100, 0.02), logMel(kernels, speech, 33, 70, 0.02)];
+  for (let band = 0; band < BANDS; band++) {
+    expect(part.subarray(band * 74, (band + 1) * 74)).toEqual(whole.subarray(band * 200 + 66, band * 200 + 140));
+  }
+});
+
+test.each([80, 220, 500])('the pitch of a tone of %i Hz', (hertz) => {
+  expect(pitchTrack(kernels, tone(hertz), 10, 12, 0.03)[0] / hertz).toBeCloseTo(1, 2);
+});
+
+test("the pitch track is Praat's", async () => {
+  const praat = await json('test/fixtures/praat-pitch.json');
+  const ours = pitchTrack(kernels, speech, 0, frameCount(speech), speechLevel(stepLevels(kernels, speech)));
+  const voiced = praat.flatMap((hertz, frame) =>
+    hertz && ours[frame] ? [Math.abs(12 * Math.log2(ours[frame] / hertz))] : [],
+  );
+  expect(praat.filter((hertz, frame) => Boolean(hertz) === Boolean(ours[frame])).length / praat.length).toBeGreaterThan(
+    0.9,
+  );
+  expect(voiced.filter((semitones) => semitones < 1).length / voiced.length).toBeGreaterThan(0.95);
+});
