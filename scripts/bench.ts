@@ -4,10 +4,10 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { ROOT } from '../clients/cli/root.ts';
-import { table } from '../clients/cli/terminal.ts';
 import { type AssessRequest, Phonemark } from '../clients/library/index.ts';
 import { quantile, sum } from '../engine/numbers.ts';
 import { MIB, SAMPLE_RATE } from '../shared/limits.ts';
+import { table } from '../shared/node/terminal.ts';
 import { sleep } from '../shared/sleep.ts';
 import { measureArithmetic } from './measure/arithmetic.ts';
 import { Inspector } from './measure/inspector.ts';

@@ -9,7 +9,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkModels } from '../clients/cli/check-models.ts';
 import { ROOT, SHIPPED_MODELS } from '../clients/cli/root.ts';
-import { UsageError } from '../clients/cli/usage-error.ts';
+import { UsageError } from '../shared/node/usage-error.ts';
 
 /** As in wrangler.toml. */
 const DATABASE = 'phonemark';

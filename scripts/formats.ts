@@ -5,12 +5,12 @@ import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { readSamples } from '../clients/cli/local-stages.ts';
 import { withRunner } from '../clients/cli/runner.ts';
-import { table } from '../clients/cli/terminal.ts';
-import { wav } from '../clients/cli/wav.ts';
 import { mean } from '../engine/numbers.ts';
 import { byPromptWord } from '../models/evaluation/agreement.ts';
 import { readCorpus, type Split } from '../models/evaluation/corpus.ts';
 import { Random } from '../models/evaluation/random.ts';
+import { table } from '../shared/node/terminal.ts';
+import { wav } from '../shared/node/wav.ts';
 import { isFlagged } from '../shared/verdicts.ts';
 
 const RECORDINGS = 100;

@@ -4,10 +4,10 @@ import { readPrompt } from '../../engine/prompt/prompt.ts';
 import { align } from '../../engine/search/align.ts';
 import { atOnce } from '../../engine/steps.ts';
 import { classify } from '../../engine/verdict/classify.ts';
-import { readBytes } from './files.ts';
+import { readBytes } from '../../shared/node/files.ts';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import { loadStages, readSamples } from './local-stages.ts';
 import { ROOT } from './root.ts';
-import { UsageError } from './usage-error.ts';
 
 /** With a word that no lexicon has, so that every model is run. */
 const PROMPT = 'I think the little boat will sail across the water before darqk.';

@@ -6,9 +6,9 @@ import { type Material, runEvaluation } from '../../models/evaluation/evaluation
 import { TRAITS, type Trait } from '../../models/evaluation/fairness.ts';
 import { renderReport } from '../../models/evaluation/report.ts';
 import { renderSummary } from '../../models/evaluation/summary.ts';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import { withRunner } from './runner.ts';
 import type { ServiceOptions } from './service.ts';
-import { UsageError } from './usage-error.ts';
 
 export interface EvaluateOptions extends ServiceOptions {
   split: Split;

@@ -2,8 +2,8 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Miniflare } from 'miniflare';
 import { unstable_splitSqlQuery } from 'wrangler';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import { ROOT } from './root.ts';
-import { UsageError } from './usage-error.ts';
 
 const MIGRATIONS = join(ROOT, 'functions/accounts/migrations');
 

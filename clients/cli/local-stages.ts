@@ -10,9 +10,9 @@ import type { RunModel } from '../../engine/inference.ts';
 import { Kernels } from '../../engine/kernels/kernels.ts';
 import { checkHash, type Manifest, type ModelFile, manifestSchema } from '../../engine/manifest.ts';
 import { Lexicon } from '../../engine/prompt/lexicon.ts';
-import { parseJson, readBytes, readText } from './files.ts';
+import { parseJson, readBytes, readText } from '../../shared/node/files.ts';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import { ROOT } from './root.ts';
-import { UsageError } from './usage-error.ts';
 
 export interface LocalStages extends Record<'classifier' | 'practice' | 'speller', RunModel> {
   manifest: Manifest;

@@ -4,9 +4,9 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare } from 'miniflare';
 import { unstable_getMiniflareWorkerOptions } from 'wrangler';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import { migrate } from './local-database.ts';
 import { ROOT } from './root.ts';
-import { UsageError } from './usage-error.ts';
 
 export interface LocalOptions {
   secrets: Record<string, string>;

@@ -1,11 +1,11 @@
 import { Command, Option } from 'commander';
 import project from '../../package.json' with { type: 'json' };
 import { LANGUAGES } from '../../shared/confusions.ts';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import { wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
 import { FORMATS } from './score/output.ts';
 import { check, score } from './score/score.ts';
-import { UsageError } from './usage-error.ts';
 
 const STUDY_PARTS = ['yang', 'yoon', 'subsets'];
 const MODELS = ['--models <dir>', 'a folder of models to use in place of the shipped ones'] as const;

@@ -3,11 +3,11 @@
 import { type Command, Option } from 'commander';
 import { stringify } from 'csv-stringify/sync';
 import type { Key, ShownKey, Tenant, Usage } from '../../shared/accounts.ts';
+import { printable, table } from '../../shared/node/terminal.ts';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import { Phonemark, PhonemarkError } from '../library/index.ts';
 import { wholeNumber } from './arguments.ts';
 import { keyFrom } from './service.ts';
-import { printable, table } from './terminal.ts';
-import { UsageError } from './usage-error.ts';
 
 interface Options extends Record<string, unknown> {
   url: string;

@@ -2,8 +2,8 @@
 
 import { styleText } from 'node:util';
 import type { AssessedWord, Assessment, CheckedPart } from '../../shared/assessment.ts';
+import { printable, table } from '../../shared/node/terminal.ts';
 import { faultOf, isFlagged } from '../../shared/verdicts.ts';
-import { printable, table } from './terminal.ts';
 
 const REASONS: Record<NonNullable<Assessment['reason']>, string> = {
   model_unavailable: 'the model that was asked for is no longer deployed',

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Outcome } from '../../models/evaluation/agreement.ts';
-import { progress } from './progress.ts';
+import { progress } from '../../shared/node/progress.ts';
 import { type Fields, isProblem, openService, type Service, type ServiceOptions } from './service.ts';
 
 export interface Job {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Assessment, CheckedPrompt } from '../../shared/assessment.ts';
+import { UsageError } from '../../shared/node/usage-error.ts';
 import type { ProblemBody } from '../../shared/problem.ts';
 import type { Fields } from '../../shared/requests.ts';
 import { Phonemark, PhonemarkError } from '../library/index.ts';
-import { UsageError } from './usage-error.ts';
 
 export type { Fields };
 

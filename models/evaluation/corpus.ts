@@ -4,8 +4,8 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { z } from 'zod';
-import { parseJson, readLines, readText } from '../../clients/cli/files.ts';
-import { UsageError } from '../../clients/cli/usage-error.ts';
+import { parseJson, readLines, readText } from '../../shared/node/files.ts';
+import { UsageError } from '../../shared/node/usage-error.ts';
 
 export type Split = 'train' | 'dev' | 'test';
 
@@ -144,5 +144,18 @@ export async function readNatives(folder: string): Promise<NativeRecording[]> {
   }
   if (recordings.length === 0)
     throw new UsageError(`${folder} has no *.trans.txt files, so it is not in LibriSpeech's layout.`);
+  return recordings;
+}
+
+/** Speech Commands: WORD/SPEAKER_nohash_N, in any audio format. */
+export async function readSpeechCommands(folder: string): Promise<NativeRecording[]> {
+  const names = existsSync(folder) ? (await readdir(folder, { recursive: true })).sort() : [];
+  const recordings = names.flatMap((name) => {
+    const { dir: word, name: take } = parse(name);
+    const speaker = /^([^.]+)_nohash_\d+$/.exec(take)?.[1];
+    return speaker && word ? [{ id: `${word}/${take}`, speaker, path: join(folder, name), text: word }] : [];
+  });
+  if (recordings.length === 0)
+    throw new UsageError(`${folder} has no WORD/SPEAKER_nohash_N files, so it is not in Speech Commands' layout.`);
   return recordings;
 }

@@ -1,8 +1,8 @@
 // Takes a corpus through the service, and gathers every figure.
 
-import { readBytes } from '../../clients/cli/files.ts';
 import type { Job, Runner } from '../../clients/cli/runner.ts';
 import type { Fields } from '../../clients/cli/service.ts';
+import { readBytes } from '../../shared/node/files.ts';
 import { isFlagged } from '../../shared/verdicts.ts';
 import { byPromptWord, expertPairs, isMispronounced, type Outcome, ourPairs } from './agreement.ts';
 import { wordIdentityBaseline } from './baseline.ts';

@@ -2,8 +2,8 @@
 // clipping; these have discrete echoes, sharp resonances, soft saturation, mains hum and an 8-bit companded line.
 
 import { readSamples } from '../../clients/cli/local-stages.ts';
-import { wav } from '../../clients/cli/wav.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
+import { wav } from '../../shared/node/wav.ts';
 import type { Random } from './random.ts';
 
 /** Schroeder's reverberator: four feedback combs beside the direct sound. */

@@ -1,6 +1,6 @@
 // An evaluation as tables of text, for the terminal and the report alike.
 
-import { table } from '../../clients/cli/terminal.ts';
+import { table } from '../../shared/node/terminal.ts';
 import type { Evaluation } from './evaluation.ts';
 import type { Estimate } from './metrics.ts';
 

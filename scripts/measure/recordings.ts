@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { readSamples } from '../../clients/cli/local-stages.ts';
 import { ROOT } from '../../clients/cli/root.ts';
-import { wav } from '../../clients/cli/wav.ts';
 import { readCorpus } from '../../models/evaluation/corpus.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
+import { wav } from '../../shared/node/wav.ts';
 
 const BOAT = 'i think the little boat will sail across the water before dark';
 const CORPUS_RECORDINGS = 25;

@@ -10,7 +10,7 @@ import { atOnce } from '../../../engine/steps.ts';
 import { aggregate } from '../../../engine/verdict/aggregate.ts';
 import { classify } from '../../../engine/verdict/classify.ts';
 import { byPromptWord } from '../../../models/evaluation/agreement.ts';
-import { readBytes } from '../files.ts';
+import { readBytes } from '../../../shared/node/files.ts';
 import { type LocalStages, readSamples } from '../local-stages.ts';
 import type { Reading } from './reading.ts';
 

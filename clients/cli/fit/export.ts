@@ -9,9 +9,9 @@ import { basename, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { SCORING_VERSION } from '../../../engine/artifacts.ts';
 import { sum } from '../../../engine/numbers.ts';
+import { progress } from '../../../shared/node/progress.ts';
+import { UsageError } from '../../../shared/node/usage-error.ts';
 import { readManifest } from '../local-stages.ts';
-import { progress } from '../progress.ts';
-import { UsageError } from '../usage-error.ts';
 import type { Reading } from './reading.ts';
 
 const SHARD_READINGS = 50;

@@ -3,9 +3,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import { readText } from '../../../shared/node/files.ts';
+import { UsageError } from '../../../shared/node/usage-error.ts';
 import { quote } from '../../../shared/problem.ts';
-import { readText } from '../files.ts';
-import { UsageError } from '../usage-error.ts';
 import type { Reading } from './reading.ts';
 
 const COLUMNS = ['audio', 'speaker', 'word', 'wrong'];

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { UsageError } from '../../../shared/node/usage-error.ts';
 import { ROOT } from '../root.ts';
-import { UsageError } from '../usage-error.ts';
 
 const TRAINING = join(ROOT, 'models/training');
 const REQUIREMENTS = join(TRAINING, 'study/requirements.txt');

@@ -5,11 +5,11 @@ import { dirname, extname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { stringify } from 'csv-stringify/sync';
 import type { AssessedWord, Assessment } from '../../../shared/assessment.ts';
+import { printable } from '../../../shared/node/terminal.ts';
+import { UsageError } from '../../../shared/node/usage-error.ts';
 import type { ProblemBody } from '../../../shared/problem.ts';
 import { renderAssessment } from '../render.ts';
 import { isProblem } from '../service.ts';
-import { printable } from '../terminal.ts';
-import { UsageError } from '../usage-error.ts';
 import { textGrid } from './textgrid.ts';
 
 export const FORMATS = ['text', 'jsonl', 'csv', 'textgrid'] as const;

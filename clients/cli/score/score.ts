@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Assessment } from '../../../shared/assessment.ts';
+import { parseJson, readBytes, readText } from '../../../shared/node/files.ts';
+import { progress } from '../../../shared/node/progress.ts';
+import { printable } from '../../../shared/node/terminal.ts';
+import { UsageError } from '../../../shared/node/usage-error.ts';
 import { Problem, type ProblemBody } from '../../../shared/problem.ts';
-import { parseJson, readBytes, readText } from '../files.ts';
-import { progress } from '../progress.ts';
 import { renderAssessment, renderParts } from '../render.ts';
 import { type Fields, isProblem, type Service, type ServiceOptions, withService } from '../service.ts';
-import { printable } from '../terminal.ts';
-import { UsageError } from '../usage-error.ts';
 import { type Format, openOutput } from './output.ts';
 import { folderTakes, manifestTakes, type Take } from './takes.ts';
 

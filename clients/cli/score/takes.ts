@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { parseJson, readBytes, readLines, readText } from '../files.ts';
+import { parseJson, readBytes, readLines, readText } from '../../../shared/node/files.ts';
+import { UsageError } from '../../../shared/node/usage-error.ts';
 import type { Fields } from '../service.ts';
-import { UsageError } from '../usage-error.ts';
 
 export interface Take {
   /** The file as the user knows it, or else its line of the manifest. */

@@ -1,5 +1,5 @@
 import wavefile from 'wavefile';
-import { SAMPLE_RATE } from '../../shared/limits.ts';
+import { SAMPLE_RATE } from '../limits.ts';
 
 export function wav(samples: Int16Array): Uint8Array<ArrayBuffer> {
   const file = new wavefile.WaveFile();
