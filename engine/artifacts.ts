@@ -1,6 +1,6 @@
 // What one stage hands to the next. Times are 20 ms frames, with `endFrame` exclusive.
 
-import type { Quality, Span, UnscorableReason } from '../shared/assessment.ts';
+import type { Accent, Quality, Span, Strictness, UnscorableReason } from '../shared/assessment.ts';
 import type { FirstLanguage } from '../shared/confusions.ts';
 import type { Phone, Sound } from '../shared/phones.ts';
 
@@ -29,6 +29,9 @@ export interface Submission {
   prompt: PromptPart[];
   /** 16 kHz mono. */
   samples: Int16Array;
+  /** The prompt was read in this accent. */
+  accent: Accent;
+  strictness: Strictness;
   /** For feedback alone. Nothing that makes a score or a verdict may read it. */
   practice?: FirstLanguage;
 }
@@ -105,6 +108,8 @@ export function isJudged(word: AlignedWord): word is ReadWord {
 /** Align's artifact. */
 export interface Alignment {
   model: string;
+  /** Carried to the aggregate stage, which alone reads it. */
+  strictness: Strictness;
   quality: Quality;
   refusal?: UnscorableReason;
   words: AlignedWord[];

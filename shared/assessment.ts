@@ -11,6 +11,16 @@ const spanSchema = range.describe('Half-open UTF-16 offsets into the prompt as i
 const unscorableReason = z.enum(['no_speech', 'too_noisy', 'off_prompt', 'no_known_words']);
 const namedPhone = z.object({ phone: z.enum(PHONES), ipa: z.string() });
 
+export const accentSchema = z
+  .enum(['any', 'en-US', 'en-GB'])
+  .describe('Whose pronunciations are right. With `any`, the default, those of the US and of Britain both are.');
+export const strictnessSchema = z
+  .enum(['lenient', 'standard', 'strict'])
+  .describe('How readily a sound is marked as wrong. It moves verdicts, and never a score. By default `standard`.');
+
+export const DEFAULT_ACCENT: Accent = 'any';
+export const DEFAULT_STRICTNESS: Strictness = 'standard';
+
 const phoneSchema = namedPhone.extend({
   ...timed,
   score: score.nullable(),
@@ -44,7 +54,14 @@ const wordSchema = z.object({
   syllables: z.array(syllableSchema),
 });
 
-const scoresSchema = z.object({ overall: score, accuracy: score, fluency: score, prosody: score, completeness: score });
+const scoresSchema = z.object({
+  overall: score,
+  accuracy: score,
+  fluency: score,
+  prosody: score,
+  completeness: score,
+  judged: score.describe("The share of the prompt's words that were judged: all but those that are `unjudged`."),
+});
 
 const deliverySchema = z.object({
   wordsPerMinute: z.number(),
@@ -84,6 +101,8 @@ const summarySchema = z.object({
   reason: z.enum([...unscorableReason.options, 'model_unavailable']).optional(),
   model: z.string().nullable(),
   text: z.string(),
+  accent: accentSchema,
+  strictness: strictnessSchema,
   subject: z.string().optional(),
   reference: z.string().optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
@@ -119,6 +138,8 @@ export const checkedPromptSchema = z.object({
   ),
 });
 
+export type Accent = z.infer<typeof accentSchema>;
+export type Strictness = z.infer<typeof strictnessSchema>;
 export type Span = z.infer<typeof spanSchema>;
 export type UnscorableReason = z.infer<typeof unscorableReason>;
 export type NamedPhone = z.infer<typeof namedPhone>;

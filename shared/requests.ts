@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { pronunciationsSchema } from '../engine/prompt/pronunciations.ts';
+import { accentSchema, strictnessSchema } from './assessment.ts';
 import { practiceSchema } from './confusions.ts';
 import { MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_RETAIN_SECONDS, MAX_TEXT_CHARACTERS } from './limits.ts';
 
@@ -32,6 +33,8 @@ function isSmall(value: unknown): boolean {
 export const fieldsSchema = z.strictObject({
   text: z.string().describe('The prompt.'),
   pronunciations: pronunciationsSchema.optional(),
+  accent: accentSchema.optional(),
+  strictness: strictnessSchema.optional(),
   practice: practiceSchema.optional(),
   subject: labelSchema.optional().describe('Who spoke, by an id of your own.'),
   reference: labelSchema.optional().describe('An exam, an item or a lesson, by an id of your own.'),
@@ -44,12 +47,14 @@ export const fieldsSchema = z.strictObject({
   retainAudioSeconds: retainSchema.optional(),
 });
 
-export const checkSchema = fieldsSchema.pick({ text: true, pronunciations: true });
+export const checkSchema = fieldsSchema.pick({ text: true, pronunciations: true, accent: true });
 
 export const tokenRequestSchema = z.strictObject({
   subject: labelSchema,
   ttlSeconds: z.int().min(1).max(86_400).default(900),
   text: z.string().min(1).max(MAX_TEXT_CHARACTERS).optional().describe('The only prompt that it may score.'),
+  accent: accentSchema.optional(),
+  strictness: strictnessSchema.optional(),
   maxAssessments: z.int().min(1).max(1000).optional(),
   reference: labelSchema.optional().describe('Given to each of its assessments.'),
   model: labelSchema.optional().describe('Pinned for each of its assessments.'),

@@ -18,7 +18,13 @@ export async function checkModels(folder: string): Promise<void> {
   const samples = await readSamples(await readBytes(join(ROOT, 'docs/samples/right.wav')));
   try {
     const hearing = atOnce(hear(samples, stages.kernels, stages.encoder));
-    const submission = { samples, prompt: await readPrompt(PROMPT, [], stages), practice: 'ko' as const };
+    const submission = {
+      samples,
+      prompt: await readPrompt(PROMPT, [], stages),
+      practice: 'ko',
+      accent: 'any',
+      strictness: 'standard',
+    } as const;
     const { refusal } = await classify(atOnce(align(submission, hearing, stages.kernels, stages.manifest)), stages);
     if (refusal) throw new Error(`A clean sample was refused as ${refusal}.`);
   } catch (error) {

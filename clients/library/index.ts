@@ -6,11 +6,13 @@ import { PhonemarkError } from './error.ts';
 import { type Call, type CallOptions, type Options, pause, send } from './transport.ts';
 
 export type {
+  Accent,
   AssessedPhone,
   AssessedSyllable,
   AssessedWord,
   Feedback,
   Scores,
+  Strictness,
   WebhookEvent,
 } from '../../shared/assessment.ts';
 export type { ErrorCode } from './error.ts';
@@ -137,7 +139,10 @@ export class Phonemark {
     return this.request('DELETE', `/v1/subjects/${encodeURIComponent(subject)}`, undefined, options);
   }
 
-  checkPrompt(prompt: Pick<Fields, 'text' | 'pronunciations'>, options?: CallOptions): Promise<CheckedPrompt> {
+  checkPrompt(
+    prompt: Pick<Fields, 'text' | 'pronunciations' | 'accent'>,
+    options?: CallOptions,
+  ): Promise<CheckedPrompt> {
     return this.request('POST', '/v1/prompts/check', prompt, { ...options, repeatable: true });
   }
 

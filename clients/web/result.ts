@@ -71,7 +71,8 @@ export function showResult(assessment: Assessment, sound?: Sound): void {
     start === null || end === null ? [] : [{ start, end, wrong: isFlagged(word) }],
   );
   byId('summary').textContent = summary(words);
-  byId('scores').replaceChildren(...Object.entries(scores!).map(tile));
+  const shown = Object.entries(scores!).filter(([name, score]) => name !== 'judged' || score < 100);
+  byId('scores').replaceChildren(...shown.map(tile));
   byId('words').replaceChildren(...inPrompt(assessment, buttons));
   byId('overview').replaceChildren(
     sound?.draw(sound.whole, bands, 'The waveform of the whole recording') ??

@@ -1,3 +1,4 @@
+import { type Accent, DEFAULT_ACCENT } from '../../shared/assessment.ts';
 import { MAX_PROMPT_PHONES } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
@@ -42,6 +43,7 @@ export async function readPrompt(
   text: string,
   given: Pronunciations,
   { lexicon, speller }: PromptModels,
+  _accent: Accent = DEFAULT_ACCENT,
 ): Promise<PromptPart[]> {
   const parts = normalise(text, lexicon).map(({ span, readings, isName }): PromptPart => {
     const written = text.slice(...span);

@@ -78,10 +78,10 @@ function* alignPrompt(
   hearing: Hearing,
   kernels: Kernels,
   manifest: Manifest,
-): Steps<Alignment> {
+): Steps<Omit<Alignment, 'strictness'>> {
   const speech = speechFrames(hearing);
   const quality = measureQuality(hearing, speech);
-  const artifact = (found: Words, refusal?: UnscorableReason): Alignment => ({
+  const artifact = (found: Words, refusal?: UnscorableReason): Omit<Alignment, 'strictness'> => ({
     model: modelName(manifest),
     quality,
     ...(refusal && { refusal }),
@@ -102,12 +102,12 @@ function* alignPrompt(
 
 /** The samples are read only for practice feedback. */
 export function* align(
-  { prompt, samples, practice }: Submission,
+  { prompt, samples, strictness, practice }: Submission,
   hearing: Hearing,
   kernels: Kernels,
   manifest: Manifest,
 ): Steps<Alignment> {
-  const alignment = yield* alignPrompt(prompt, hearing, kernels, manifest);
+  const alignment = { ...(yield* alignPrompt(prompt, hearing, kernels, manifest)), strictness };
   if (!practice || alignment.refusal) return alignment;
   return {
     ...alignment,

@@ -1,6 +1,7 @@
 // The aggregate stage: phones to syllables, words and the passage's scores.
 
 import type { AssessedWord, Judgement, Scores, UnscorableReason } from '../../shared/assessment.ts';
+import { judgedShare } from '../../shared/verdicts.ts';
 import { type Classification, RATINGS, type Ratings } from '../artifacts.ts';
 import type { Thresholds } from '../manifest.ts';
 import { mean } from '../numbers.ts';
@@ -19,6 +20,7 @@ function passageScores(words: readonly AssessedWord[], ratings: Ratings): Scores
     fluency: percent(mean(ratings.fluency)),
     prosody: percent(mean(ratings.prosody)),
     completeness: percent(completeness),
+    judged: percent(judgedShare(words)),
   };
 }
 

@@ -38,7 +38,11 @@ function describe({ text, span, readings, optional }: PromptPart): CheckedPart {
 }
 
 export const prompts = new Hono<Api>().post('/check', allow('key', 'token'), async (c) => {
-  const { text, pronunciations = [] } = await readJson(c.req.raw, checkSchema, () => fieldTooLarge('text'));
-  const parts = await readPrompt(text, pronunciations, await promptModels(c.env.ASSETS));
+  const {
+    text,
+    pronunciations = [],
+    accent = c.var.caller.grant?.accent,
+  } = await readJson(c.req.raw, checkSchema, () => fieldTooLarge('text'));
+  const parts = await readPrompt(text, pronunciations, await promptModels(c.env.ASSETS), accent);
   return c.json({ parts: parts.map(describe) });
 });

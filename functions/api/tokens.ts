@@ -24,7 +24,7 @@ export const tokens = new Hono<Api>().post('/', allow('key'), async (c) => {
   const { ttlSeconds, text, ...asked } = await readJson(c.req.raw, tokenRequestSchema);
   // A mistake is told to the server that made it, before a candidate meets it.
   requireModel(asked.model, modelName(await loadManifest(c.env.ASSETS)));
-  if (text) await readPrompt(text, [], await promptModels(c.env.ASSETS));
+  if (text) await readPrompt(text, [], await promptModels(c.env.ASSETS), asked.accent);
   return c.json(
     await issueToken(c, ttlSeconds, { ...asked, id: randomHex(12), prompt: text && (await promptDigest(text)) }),
   );

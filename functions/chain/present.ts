@@ -1,9 +1,17 @@
-import type { Assessment, Judgement } from '../../shared/assessment.ts';
-import type { Facts, State } from './state.ts';
+import { percent } from '../../engine/verdict/words.ts';
+import type { Assessment, Judgement, Scores } from '../../shared/assessment.ts';
+import { judgedShare } from '../../shared/verdicts.ts';
+import { type Facts, type State, settingsOf } from './state.ts';
 import type { Store } from './store.ts';
 
 export function billableSeconds({ audio }: Facts, judgement?: Judgement): number {
   return judgement?.status === 'scored' ? Math.ceil(audio.durationSeconds) : 0;
+}
+
+/** Releases before 0.4.0 did not store `judged`. */
+function scoresOf(judgement?: Judgement): Scores | null {
+  if (!judgement?.scores) return null;
+  return { ...judgement.scores, judged: judgement.scores.judged ?? percent(judgedShare(judgement.words)) };
 }
 
 /** The stored assessment as the API gives it. One that has ended without a result has failed. */
@@ -22,12 +30,13 @@ export function present(
     reason: judgement?.reason ?? failure,
     model: judgement?.model ?? null,
     text,
+    ...settingsOf(facts!),
     subject,
     reference,
     metadata,
     audio: judgement ? { ...audio, quality: judgement.quality } : audio,
     usage: { billableSeconds: billableSeconds(facts!, judgement) },
-    scores: judgement?.scores ?? null,
+    scores: scoresOf(judgement),
     delivery: judgement?.delivery ?? null,
     words: judgement?.words ?? [],
     practice: judgement?.practice,

@@ -7,7 +7,7 @@ import { type Lease, workBudget, workBytes } from '../isolate/budget.ts';
 import { turns } from '../isolate/turns.ts';
 import { log } from '../log.ts';
 import { billableSeconds } from './present.ts';
-import { endedState, type Stage, type State } from './state.ts';
+import { endedState, type Stage, type State, settingsOf } from './state.ts';
 import type { Result, Store } from './store.ts';
 
 const MOST_RUNS_ALONE = 5;
@@ -91,7 +91,10 @@ export class Scoring {
   async #call({ Align, Classify, Aggregate }: Stages, before?: Result): Promise<Result> {
     if (before?.next === 'classify') return { next: 'aggregate', artifact: await Classify.run(before.artifact) };
     if (before?.next === 'aggregate') return { next: null, artifact: await Aggregate.run(before.artifact) };
-    return { next: 'classify', artifact: await Align.run(this.#store.read('submission')!) };
+    return {
+      next: 'classify',
+      artifact: await Align.run({ ...this.#store.read('submission')!, ...settingsOf(this.#store.state!.facts!) }),
+    };
   }
 
   /** Drops the samples. The result and the duties that it brings are stored together. */

@@ -6,8 +6,17 @@ export const FORMAT = 2;
 
 export type Stage = 'align' | 'classify' | 'aggregate';
 
+type Settings = Pick<Assessment, 'accent' | 'strictness'>;
+
+/** Releases before 0.4.0 stored neither, and judged as these do. */
+export function settingsOf({ accent = 'any', strictness = 'lenient' }: Facts): Settings {
+  return { accent, strictness };
+}
+
 /** All that is personal, beside the audio and the result. */
-export interface Facts extends Pick<Assessment, 'text' | 'audio' | 'subject' | 'reference' | 'metadata'> {
+export interface Facts
+  extends Pick<Assessment, 'text' | 'audio' | 'subject' | 'reference' | 'metadata'>,
+    Partial<Settings> {
   /** With an Idempotency-Key: a digest of the request. */
   fingerprint?: string;
 }

@@ -8,7 +8,7 @@ import { decodeRecording } from '../../engine/audio/recording.ts';
 import { loadManifest, modelName } from '../../engine/manifest.ts';
 import { round } from '../../engine/numbers.ts';
 import { readPrompt } from '../../engine/prompt/prompt.ts';
-import type { Assessment } from '../../shared/assessment.ts';
+import { type Assessment, DEFAULT_ACCENT, DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
 import { digest, hex } from '../../shared/digest.ts';
 import { MAX_KEY_CHARACTERS, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
@@ -79,7 +79,8 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
   requireAllowance(caller);
   requireModel(fields.model, modelName(await loadManifest(env.ASSETS)));
   const { text, pronunciations = [], subject, reference, metadata } = fields;
-  const prompt = await readPrompt(text, pronunciations, await promptModels(env.ASSETS));
+  const { accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
+  const prompt = await readPrompt(text, pronunciations, await promptModels(env.ASSETS), accent);
   const { samples, format } = await decodeRecording(decoder, audio, (seconds) => work.hold(workBytes(seconds, '')));
   if (!terms.retainAudioSeconds) audio.discard();
   await giveWay(samples.length / SAMPLE_RATE);
@@ -93,8 +94,8 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
   if (entry === 'no_attempts') throw new Problem('attempts_used', 'This token has no attempts left.');
 
   const described = { durationSeconds: round(samples.length / SAMPLE_RATE, 3), format, sha256: audioHash };
-  const facts = { text, subject, reference, metadata, audio: described, fingerprint };
-  const submission = { prompt, samples, practice: fields.practice?.firstLanguage };
+  const facts = { text, accent, strictness, subject, reference, metadata, audio: described, fingerprint };
+  const submission = { prompt, samples, accent, strictness, practice: fields.practice?.firstLanguage };
   return accepted(
     await chainOf(env, id).submit(
       { ...terms, facts },

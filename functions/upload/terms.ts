@@ -1,6 +1,7 @@
 // What a caller may ask of an assessment, and what it gets where it does not ask.
 
 import type { Caller, Grant } from '../../shared/accounts.ts';
+import { DEFAULT_ACCENT, DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
 import { digest } from '../../shared/digest.ts';
 import { Problem, quote } from '../../shared/problem.ts';
 import type { Fields } from '../../shared/requests.ts';
@@ -26,6 +27,18 @@ export function labelUnder(
   return set ?? asked;
 }
 
+const DEFAULTS = { accent: DEFAULT_ACCENT, strictness: DEFAULT_STRICTNESS };
+
+/** A token's own value holds. If it has none the app chooses, unless the token names its prompt, as an exam's does. */
+function settingUnder<Name extends keyof typeof DEFAULTS>(grant: Grant, name: Name, fields: Fields): Fields[Name] {
+  const asked = fields[name];
+  const fixed = grant[name] ?? (grant.prompt ? DEFAULTS[name] : undefined);
+  if (fixed === undefined) return asked;
+  if (asked !== undefined && asked !== fixed)
+    throw new Problem('forbidden', `This token's "${name}" is ${quote(fixed)}, and cannot be changed.`);
+  return grant[name] as Fields[Name];
+}
+
 /** The fields, with those that the token sets. */
 export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields> {
   if (!grant) return fields;
@@ -35,7 +48,9 @@ export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields>
   const reference = labelUnder(grant, 'reference', fields.reference);
   if (grant.prompt && grant.prompt !== (await promptDigest(fields.text)))
     throw new Problem('forbidden', 'This token is for another prompt.');
-  return { ...fields, subject, reference, model: grant.model };
+  const accent = settingUnder(grant, 'accent', fields);
+  const strictness = settingUnder(grant, 'strictness', fields);
+  return { ...fields, subject, reference, accent, strictness, model: grant.model };
 }
 
 export function requireModel(pinned: string | undefined, deployed: string): void {

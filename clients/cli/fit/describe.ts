@@ -20,7 +20,9 @@ export async function describe(reading: Reading, stages: LocalStages, withLandma
   const prompt = await readPrompt(texts.join(' '), reading.pronunciations ?? [], stages);
   const samples = await readSamples(await readBytes(reading.path));
   const hearing = atOnce(hear(samples, kernels, encoder));
-  const alignment = atOnce(align({ samples, prompt }, hearing, kernels, manifest));
+  const alignment = atOnce(
+    align({ samples, prompt, accent: 'any', strictness: 'lenient' }, hearing, kernels, manifest),
+  );
   const classification = await classify(alignment, stages);
   const judgement = aggregate(classification, manifest.thresholds);
 

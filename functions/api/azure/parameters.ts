@@ -1,7 +1,8 @@
 // The Pronunciation-Assessment header. Real clients vary the case of keys and values, and send "True" as a string.
 
 import { z } from 'zod';
-import { Problem } from '../../../shared/problem.ts';
+import type { Accent } from '../../../shared/assessment.ts';
+import { Problem, quote } from '../../../shared/problem.ts';
 import { parseJson, validate } from '../validate.ts';
 
 const NAME = 'The Pronunciation-Assessment header';
@@ -21,6 +22,7 @@ const shape = {
   Granularity: choice('Phoneme', 'Word', 'FullText'),
   Dimension: choice('Basic', 'Comprehensive'),
   PhonemeAlphabet: choice('SAPI', 'IPA'),
+  Strictness: choice('standard', 'lenient', 'strict'),
   EnableMiscue: flag,
   EnableProsodyAssessment: flag,
   NBestPhonemeCount: z.coerce.number().int().min(0).default(0),
@@ -34,6 +36,21 @@ function decode(header: string): string {
   } catch {
     throw new Problem('invalid_request', `${NAME} is not base64.`);
   }
+}
+
+/** Most clients send en-US whoever speaks, so it does not rule a British accent out. */
+const ACCENTS = new Map<string, Accent>([
+  ['en-us', 'any'],
+  ['en-gb', 'en-GB'],
+]);
+
+export function accentOf(language = ''): Accent {
+  const accent = ACCENTS.get(language.toLowerCase());
+  if (accent) return accent;
+  throw new Problem(
+    'unsupported_language',
+    `Only language=en-US and language=en-GB are served, and the query has ${language ? quote(language) : 'none'}.`,
+  );
 }
 
 export function readParameters(header = ''): AzureParameters {

@@ -3,7 +3,7 @@
 import { type Context, Hono, type Next } from 'hono';
 import { Chunks } from '../../../engine/audio/chunks.ts';
 import { MAX_AUDIO_BYTES } from '../../../shared/limits.ts';
-import { Problem, quote } from '../../../shared/problem.ts';
+import { Problem } from '../../../shared/problem.ts';
 import { assess } from '../../upload/assess.ts';
 import { audioTooLarge, type Hold, metered } from '../../upload/body.ts';
 import type { Form } from '../../upload/form.ts';
@@ -11,7 +11,7 @@ import { allow, credentialOf } from '../authenticate.ts';
 import type { Api } from '../context.ts';
 import { answerError } from '../problems.ts';
 import { issueToken } from '../tokens.ts';
-import { readParameters } from './parameters.ts';
+import { accentOf, readParameters } from './parameters.ts';
 import { azureResult } from './result.ts';
 
 const RECOGNITION = '/speech/recognition/:mode{conversation|interactive|dictation}/cognitiveservices/v1';
@@ -31,16 +31,11 @@ function noWebSockets(): never {
 }
 
 async function recognise(c: Context<Api>): Promise<Response> {
-  const language = c.req.query('language') ?? '';
-  if (language.toLowerCase() !== 'en-us')
-    throw new Problem(
-      'unsupported_language',
-      `Only language=en-US is served, and the query has ${language ? quote(language) : 'none'}.`,
-    );
+  const accent = accentOf(c.req.query('language'));
   const parameters = readParameters(c.req.header('Pronunciation-Assessment'));
   const read = async (hold: Hold): Promise<Form> => ({
     audio: new Chunks(await metered(c.req.raw, MAX_AUDIO_BYTES, audioTooLarge, hold, (body) => Array.fromAsync(body))),
-    fields: { text: parameters.ReferenceText },
+    fields: { text: parameters.ReferenceText, accent, strictness: parameters.Strictness },
   });
   const assessment = await assess(c, read, true);
   return c.json(azureResult(assessment, parameters), 200, { 'Phonemark-Assessment': assessment.id });

@@ -7,14 +7,14 @@ import { promptModels } from '../../../functions/api/prompts.ts';
 import { Store } from '../../../functions/chain/store.ts';
 import { workBudget } from '../../../functions/isolate/budget.ts';
 import { silence } from '../../support/sound.ts';
-import { assess, BOAT, call, file, json, samplesOf, storedIn } from '../../support/worker.ts';
+import { assess, BOAT, call, file, json, post, samplesOf, storedIn } from '../../support/worker.ts';
 
 const STAGES = ['Align', 'Classify', 'Aggregate'];
 const OWNER = { tenant: 'default' };
 const TERMS = { ...OWNER, retainSeconds: 86_400, retainAudioSeconds: 0, awaited: false, webhook: false };
 const speech = await samplesOf('docs/samples/rittle.wav');
 const prompt = await readPrompt(BOAT, [], await promptModels(env.ASSETS));
-const undisturbed = await assess(speech, BOAT);
+const undisturbed = await (await post({ audio: speech, text: BOAT, strictness: 'lenient' })).json();
 
 afterEach(() => vi.useRealTimers());
 
@@ -188,7 +188,10 @@ test.each([
     { state, [`${name}/0`]: await file(`test/fixtures/format-${format}/${name}.msgpack`) },
     state.createdAt,
   );
-  for (const _ of [1, 2]) expect(await (await call(`/v1/assessments/${id}`)).json()).toEqual({ ...assessment, id });
+  // One of its twelve words was guessed.
+  const added = { accent: 'any', strictness: 'lenient', scores: { ...assessment.scores, judged: 92 } };
+  for (const _ of [1, 2])
+    expect(await (await call(`/v1/assessments/${id}`)).json()).toEqual({ ...assessment, ...added, id });
   expect((await storedIn(id)).keys).toEqual(['result/0', 'state']);
 });
 
