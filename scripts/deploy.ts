@@ -9,6 +9,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkModels } from '../clients/cli/check-models.ts';
 import { ROOT, SHIPPED_MODELS } from '../clients/cli/root.ts';
+import { ModelError } from '../engine/models.ts';
 import { UsageError } from '../shared/node/usage-error.ts';
 
 /** As in wrangler.toml. */
@@ -78,7 +79,7 @@ try {
     Boolean(values['dry-run']),
   );
 } catch (error) {
-  if (!(error instanceof UsageError)) throw error;
+  if (!(error instanceof UsageError || error instanceof ModelError)) throw error;
   console.error(error.message);
   process.exitCode = 2;
 }

@@ -3,8 +3,9 @@
 
 import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { readSamples } from '../clients/cli/local-stages.ts';
 import { withRunner } from '../clients/cli/runner.ts';
+import { nodeHost } from '../engine/hosts/node.ts';
+import { createEngine } from '../engine/index.ts';
 import { mean } from '../engine/numbers.ts';
 import { byPromptWord } from '../models/evaluation/agreement.ts';
 import { readCorpus, type Split } from '../models/evaluation/corpus.ts';
@@ -49,7 +50,10 @@ const WAYS: Record<string, Save> = {
 
 const [corpus, split = 'test'] = process.argv.slice(2);
 const utterances = new Random(1).shuffled(await readCorpus(corpus!, split as Split)).slice(0, RECORDINGS);
-const recordings = await Promise.all(utterances.map(({ path }) => readSamples(readFileSync(path))));
+const engine = createEngine(nodeHost());
+const recordings = await Promise.all(
+  utterances.map(async ({ path }) => (await engine.decode(readFileSync(path))).samples),
+);
 const prompts = utterances.map(({ scores }) => scores.words.map((word) => word.text));
 
 await withRunner({}, async (run) => {

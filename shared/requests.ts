@@ -1,10 +1,10 @@
 // What a tenant's servers and apps may send.
 
 import { z } from 'zod';
-import { pronunciationsSchema } from '../engine/prompt/pronunciations.ts';
 import { accentSchema, strictnessSchema } from './assessment.ts';
 import { practiceSchema } from './confusions.ts';
 import { MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_RETAIN_SECONDS, MAX_TEXT_CHARACTERS } from './limits.ts';
+import { pronunciationsSchema } from './pronunciations.ts';
 
 /** A caller's own name for something. No address could name a subject called "." or "..". */
 export const labelSchema = z

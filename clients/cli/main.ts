@@ -1,7 +1,6 @@
 import { Command, Option } from 'commander';
 import project from '../../package.json' with { type: 'json' };
 import { LANGUAGES } from '../../shared/confusions.ts';
-import { UsageError } from '../../shared/node/usage-error.ts';
 import { wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
 import { FORMATS } from './score/output.ts';
@@ -115,7 +114,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof UsageError)) throw error;
+  // By name, because an error from another thread has lost its class.
+  if (!(error instanceof Error && ['UsageError', 'ModelError'].includes(error.name))) throw error;
   console.error(`phonemark: ${error.message}`);
   process.exitCode = 2;
 }

@@ -1,12 +1,10 @@
 #!/usr/bin/env node
 // Starts main.ts. Node strips types itself, but not under node_modules, where an installed copy is: so this does it.
-// Threads load it too, as their entry is TypeScript.
 
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import module from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { isMainThread, workerData } from 'node:worker_threads';
 
 const LEAST_NODE = 24;
 const require = module.createRequire(import.meta.url);
@@ -20,7 +18,7 @@ if (Number.parseInt(process.versions.node, 10) >= LEAST_NODE) {
       return { format: 'module', source: code, shortCircuit: true };
     },
   });
-  await import(isMainThread ? './main.ts' : workerData.entry);
+  await import('./main.ts');
 } else {
   const node = require.resolve(`node/${require('node/package.json').bin.node}`);
   const { status } = spawnSync(node, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], { stdio: 'inherit' });

@@ -1,5 +1,1 @@
-import { resolve } from 'node:path';
-
-/** The checkout, or the installed package. */
-export const ROOT = resolve(import.meta.dirname, '../..');
-export const SHIPPED_MODELS = resolve(ROOT, 'models/assets');
+export { ROOT, SHIPPED_MODELS } from '../../engine/hosts/node.ts';

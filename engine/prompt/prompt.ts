@@ -1,6 +1,7 @@
 import { type Accent, DEFAULT_ACCENT } from '../../shared/assessment.ts';
 import { MAX_PROMPT_PHONES } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
+import type { Pronunciations } from '../../shared/pronunciations.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
 import type { RunModel } from '../inference.ts';
 import { sum } from '../numbers.ts';
@@ -8,7 +9,7 @@ import { weakFormsOf } from './accepted-speech.ts';
 import { guessPronunciation } from './letter-to-sound.ts';
 import type { Lexicon } from './lexicon.ts';
 import { normalise } from './normalise.ts';
-import { applyPronunciations, type Pronunciations } from './pronunciations.ts';
+import { applyPronunciations } from './pronunciations.ts';
 import { letterName } from './rules/words.ts';
 import { plural, pronounce } from './stems.ts';
 

@@ -1,26 +1,14 @@
 // The caller's own pronunciations, which replace the lexicon's.
 
-import { z } from 'zod';
 import type { Span } from '../../shared/assessment.ts';
-import { MAX_WORD_LETTERS, MAX_WORDS } from '../../shared/limits.ts';
+import { MAX_WORD_LETTERS } from '../../shared/limits.ts';
 import { formatSounds, isPhone, isVowel, parseSounds, type Sound } from '../../shared/phones.ts';
 import { Problem, quote } from '../../shared/problem.ts';
+import type { Pronunciations } from '../../shared/pronunciations.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
 import { fold } from './fold.ts';
 
 const MOST_JOINED_PARTS = 4;
-
-export const pronunciationsSchema = z
-  .array(
-    z.strictObject({
-      word: z.string().min(1).max(200),
-      occurrence: z.int().min(1).optional(),
-      accept: z.array(z.string()).min(1).max(16),
-    }),
-  )
-  .max(2 * MAX_WORDS);
-
-export type Pronunciations = z.infer<typeof pronunciationsSchema>;
 
 function parseAccepted(word: string, written: string): Sound[] {
   const symbols = written.trim().toUpperCase().split(/\s+/);

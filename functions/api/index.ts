@@ -2,8 +2,8 @@
 
 import { Hono } from 'hono';
 import { routePath } from 'hono/route';
-import { loadManifest, modelName } from '../../engine/manifest.ts';
 import { Problem, quote } from '../../shared/problem.ts';
+import { engine } from '../engine.ts';
 import { expectHops } from '../isolate/turns.ts';
 import { log } from '../log.ts';
 import { assessments, subjects } from './assessments.ts';
@@ -38,7 +38,7 @@ app.use(async (c, next) => {
   log('request', { ...request, tenant: c.var.caller?.tenant.id, keyId: c.var.caller?.keyId, ...c.var.logged });
 });
 app.use(cors, requireConfiguration);
-app.get('/health', async (c) => c.json({ status: 'ok', model: modelName(await loadManifest(c.env.ASSETS)) }));
+app.get('/health', async (c) => c.json({ status: 'ok', model: await engine.modelName() }));
 app.get('/openapi.json', (c) => c.json(openApi()));
 app.route('/v1/assessments', assessments);
 app.route('/v1/subjects', subjects);

@@ -1,14 +1,12 @@
 import { type Context, Hono } from 'hono';
-import { loadManifest, modelName } from '../../engine/manifest.ts';
-import { readPrompt } from '../../engine/prompt/prompt.ts';
 import type { Grant } from '../../shared/accounts.ts';
 import { randomHex } from '../../shared/digest.ts';
 import { Problem } from '../../shared/problem.ts';
 import { type Token, tokenRequestSchema } from '../../shared/requests.ts';
+import { engine } from '../engine.ts';
 import { promptDigest, requireModel } from '../upload/terms.ts';
 import { allow } from './authenticate.ts';
 import { type Api, accounts } from './context.ts';
-import { promptModels } from './prompts.ts';
 import { readJson } from './validate.ts';
 
 export function issueToken(c: Context<Api>, ttlSeconds: number, grant?: Grant): Promise<Token> {
@@ -23,8 +21,8 @@ export function issueToken(c: Context<Api>, ttlSeconds: number, grant?: Grant): 
 export const tokens = new Hono<Api>().post('/', allow('key'), async (c) => {
   const { ttlSeconds, text, ...asked } = await readJson(c.req.raw, tokenRequestSchema);
   // A mistake is told to the server that made it, before a candidate meets it.
-  requireModel(asked.model, modelName(await loadManifest(c.env.ASSETS)));
-  if (text) await readPrompt(text, [], await promptModels(c.env.ASSETS), asked.accent);
+  requireModel(asked.model, await engine.modelName());
+  if (text) await engine.readPrompt({ text, accent: asked.accent });
   return c.json(
     await issueToken(c, ttlSeconds, { ...asked, id: randomHex(12), prompt: text && (await promptDigest(text)) }),
   );

@@ -26,7 +26,7 @@ export type Earlier = Assessment | 'different' | 'gone';
 export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   readonly #id = this.ctx.id.toString();
   readonly #store = new Store(this.ctx.storage);
-  readonly #scoring = new Scoring(this.#id, this.#store, this.env.ASSETS);
+  readonly #scoring = new Scoring(this.#id, this.#store);
   #running: Promise<void> | undefined;
   #settling: Promise<void> | undefined;
   // RPC's types widen tuples to arrays.

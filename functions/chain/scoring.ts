@@ -1,8 +1,8 @@
 // Takes a stored submission through the stages, from the last stored result.
 
 import type { Alignment, Classification, Submission } from '../../engine/artifacts.ts';
-import { type Assets, loadManifest, modelName } from '../../engine/manifest.ts';
 import type { Judgement } from '../../shared/assessment.ts';
+import { engine } from '../engine.ts';
 import { type Lease, workBudget, workBytes } from '../isolate/budget.ts';
 import { turns } from '../isolate/turns.ts';
 import { log } from '../log.ts';
@@ -47,10 +47,10 @@ export class Scoring {
   pausedUntil = 0;
   readonly #id: string;
   readonly #store: Store;
-  readonly #assets: Assets;
 
-  constructor(id: string, store: Store, assets: Assets) {
-    [this.#id, this.#store, this.#assets] = [id, store, assets];
+  constructor(id: string, store: Store) {
+    this.#id = id;
+    this.#store = store;
   }
 
   /** Stores the attempt, and gives false if there have been too many. */
@@ -66,7 +66,7 @@ export class Scoring {
   async run(stages: Stages): Promise<void> {
     let stage: Stage = 'align';
     try {
-      const model = modelName(await loadManifest(this.#assets));
+      const model = await engine.modelName();
       // After a deploy, what another model made is of no use.
       let result = this.#store.read('result');
       if (result?.artifact.model !== model) result = undefined;

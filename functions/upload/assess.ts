@@ -3,11 +3,7 @@
 
 import type { Context } from 'hono';
 import type { Chunks } from '../../engine/audio/chunks.ts';
-import decoder from '../../engine/audio/ffmpeg/decoder.wasm';
-import { decodeRecording } from '../../engine/audio/recording.ts';
-import { loadManifest, modelName } from '../../engine/manifest.ts';
 import { round } from '../../engine/numbers.ts';
-import { readPrompt } from '../../engine/prompt/prompt.ts';
 import { type Assessment, DEFAULT_ACCENT, DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
 import { digest, hex } from '../../shared/digest.ts';
 import { MAX_KEY_CHARACTERS, SAMPLE_RATE } from '../../shared/limits.ts';
@@ -15,9 +11,9 @@ import { Problem } from '../../shared/problem.ts';
 import type { Fields } from '../../shared/requests.ts';
 import { sleep } from '../../shared/sleep.ts';
 import type { Api } from '../api/context.ts';
-import { promptModels } from '../api/prompts.ts';
 import type { Earlier } from '../chain/index.ts';
 import { assessmentId, chainOf, notFound, readerOf, subjectOf } from '../chain/objects.ts';
+import { engine } from '../engine.ts';
 import { Admission } from '../isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/budget.ts';
 import { giveWay } from '../isolate/turns.ts';
@@ -77,11 +73,11 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
 
   const terms = termsOf(caller, fields, awaited);
   requireAllowance(caller);
-  requireModel(fields.model, modelName(await loadManifest(env.ASSETS)));
-  const { text, pronunciations = [], subject, reference, metadata } = fields;
+  requireModel(fields.model, await engine.modelName());
+  const { text, subject, reference, metadata } = fields;
   const { accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
-  const prompt = await readPrompt(text, pronunciations, await promptModels(env.ASSETS), accent);
-  const { samples, format } = await decodeRecording(decoder, audio, (seconds) => work.hold(workBytes(seconds, '')));
+  const prompt = await engine.readPrompt(fields);
+  const { samples, format } = await engine.decode(audio, (seconds) => work.hold(workBytes(seconds, '')));
   if (!terms.retainAudioSeconds) audio.discard();
   await giveWay(samples.length / SAMPLE_RATE);
   const entry =

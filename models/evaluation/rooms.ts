@@ -1,7 +1,8 @@
 // Rooms and microphones that training never met. Training has noise-like reverberation, smooth equalisation and hard
 // clipping; these have discrete echoes, sharp resonances, soft saturation, mains hum and an 8-bit companded line.
 
-import { readSamples } from '../../clients/cli/local-stages.ts';
+import { nodeHost } from '../../engine/hosts/node.ts';
+import { createEngine } from '../../engine/index.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { wav } from '../../shared/node/wav.ts';
 import type { Random } from './random.ts';
@@ -37,7 +38,7 @@ function resonate(input: Float32Array, hertz: number, gainDb: number, q: number)
 }
 
 export async function inAnotherRoom(file: Uint8Array, random: Random): Promise<Uint8Array<ArrayBuffer>> {
-  let sound = room(Float32Array.from(await readSamples(file)), random);
+  let sound = room(Float32Array.from((await createEngine(nodeHost()).decode(file)).samples), random);
   for (let peak = 0; peak < 3; peak++)
     sound = resonate(sound, 300 * 2 ** random.between(0, 4.2), random.between(-12, 12), random.between(1.5, 5));
   const peak = sound.reduce((most, value) => Math.max(most, Math.abs(value)), 1);

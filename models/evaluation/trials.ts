@@ -1,8 +1,8 @@
 // Wrong readings, made by editing the prompts of recordings that were read well.
 
 import type { Fields } from '../../clients/cli/service.ts';
-import type { Pronunciations } from '../../engine/prompt/pronunciations.ts';
 import type { AssessedWord } from '../../shared/assessment.ts';
+import type { Pronunciations } from '../../shared/pronunciations.ts';
 import { isFlagged } from '../../shared/verdicts.ts';
 import { byPromptWord, type Outcome } from './agreement.ts';
 import type { Recording } from './corpus.ts';

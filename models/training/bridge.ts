@@ -11,9 +11,9 @@ import { Kernels } from '../../engine/kernels/kernels.ts';
 import { pack, unpack } from '../../engine/packing.ts';
 import { Lexicon } from '../../engine/prompt/lexicon.ts';
 import { readPrompt } from '../../engine/prompt/prompt.ts';
-import type { Pronunciations } from '../../engine/prompt/pronunciations.ts';
 import { findWords } from '../../engine/search/align.ts';
 import { atOnce } from '../../engine/steps.ts';
+import type { Pronunciations } from '../../shared/pronunciations.ts';
 import { buildLexicon } from './lexicon.ts';
 
 interface Request {

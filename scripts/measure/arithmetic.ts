@@ -1,9 +1,9 @@
 // How near the acoustic model comes to what this CPU can multiply in WebAssembly.
 
 import asc from 'assemblyscript/asc';
-import { loadStages } from '../../clients/cli/local-stages.ts';
-import { SHIPPED_MODELS } from '../../clients/cli/root.ts';
 import { BANDS } from '../../engine/audio/features.ts';
+import { nodeHost } from '../../engine/hosts/node.ts';
+import { createEngine } from '../../engine/index.ts';
 
 const FRAMES = 200;
 /**
@@ -51,7 +51,7 @@ async function bareRate(dot: (sum: string) => string): Promise<number> {
 
 /** In billions of int8 operations a second. The model's time includes all that it does in wider types. */
 export async function measureArithmetic(): Promise<{ limit: number; model: number }> {
-  const { encoder } = await loadStages(SHIPPED_MODELS);
+  const encoder = await createEngine(nodeHost()).models.encoder();
   const features = Float32Array.from({ length: 2 * FRAMES * BANDS }, (_, index) => Math.sin(index));
   return {
     limit: Math.max(await bareRate(DOTS[0]!), await bareRate(DOTS[1]!)),

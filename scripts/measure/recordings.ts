@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { readSamples } from '../../clients/cli/local-stages.ts';
 import { ROOT } from '../../clients/cli/root.ts';
+import { nodeHost } from '../../engine/hosts/node.ts';
+import { createEngine } from '../../engine/index.ts';
 import { readCorpus } from '../../models/evaluation/corpus.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { wav } from '../../shared/node/wav.ts';
@@ -16,7 +17,7 @@ export interface Recording {
 }
 
 async function recording(path: string, text: string): Promise<Recording> {
-  const samples = await readSamples(readFileSync(path));
+  const { samples } = await createEngine(nodeHost()).decode(readFileSync(path));
   return { samples, audio: wav(samples), text };
 }
 

@@ -3,34 +3,31 @@ import { crc32 } from 'node:zlib';
 import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { expect, test } from 'vitest';
 import { Encoder, WINDOW_FRAMES } from '../../engine/acoustic/encoder.ts';
-import { hear } from '../../engine/acoustic/hearing.ts';
 import { RATINGS } from '../../engine/artifacts.ts';
 import { frameCount, logMel, speechLevel, stepLevels } from '../../engine/audio/features.ts';
-import { onnxModel } from '../../engine/hosts/onnx.ts';
+import { workerdHost } from '../../engine/hosts/workerd.ts';
+import { createEngine } from '../../engine/index.ts';
 import encoderModule from '../../engine/kernels/encoder/encoder.wasm';
 import { Kernels } from '../../engine/kernels/kernels.ts';
 import module from '../../engine/kernels/signal/signal.wasm';
-import { loadManifest, readModelFile } from '../../engine/manifest.ts';
 import { mean, quantile, sum } from '../../engine/numbers.ts';
 import { guessPronunciation } from '../../engine/prompt/letter-to-sound.ts';
-import { readPrompt } from '../../engine/prompt/prompt.ts';
-import { align } from '../../engine/search/align.ts';
-import { atOnce } from '../../engine/steps.ts';
-import { classify } from '../../engine/verdict/classify.ts';
-import { promptModels } from '../../functions/api/prompts.ts';
+import { engine } from '../../functions/engine.ts';
 import { join } from '../support/sound.ts';
 import { file, json, samplesOf } from '../support/worker.ts';
 
-const manifest = await loadManifest(env.ASSETS);
-const acoustic = await readModelFile(env.ASSETS, 'acoustic');
+const read = (name, { models } = engine) => models.open(name, (bytes) => bytes);
+const manifest = await engine.manifest();
+const acoustic = await read('acoustic');
 const encoder = new Encoder(encoderModule, acoustic);
 
 test('the files are those of the manifest, and those that score come to 12 MB at most', async () => {
-  const files = await Promise.all(Object.keys(manifest.files).map((name) => readModelFile(env.ASSETS, name)));
+  const files = await Promise.all(Object.keys(manifest.files).map((name) => read(name)));
   const all = sum(files.map((bytes) => bytes.length));
   expect(all - manifest.files.practice.bytes).toBeLessThanOrEqual(12e6);
   expect(all).toBeLessThanOrEqual(25e6);
-  await expect(readModelFile({ fetch: async () => new Response('other bytes') }, 'lexicon')).rejects.toThrow('hash');
+  const fetch = async (url) => (url.endsWith('.json') ? env.ASSETS.fetch(url) : new Response('other bytes'));
+  await expect(read('lexicon', createEngine(workerdHost({ fetch })))).rejects.toThrow('hash');
 });
 
 test("the Worker's int8 models give what PyTorch's gave in training, from the same features", async () => {
@@ -41,17 +38,15 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
     return theirs.map((value, i) => Math.abs(ours[i * stride] - value));
   };
 
-  const hearing = atOnce(hear(samples, kernels, encoder));
+  const hearing = await engine.hear(samples);
   const features = logMel(kernels, samples, 0, frameCount(samples), hearing.speechLevel);
   const { posteriors, embeddings } = encoder.encode(features);
   expect(Math.max(...gaps(features, python.features))).toBeLessThan(1e-4);
   expect(mean(gaps(posteriors, python.posteriors))).toBeLessThan(0.06);
   expect(mean(gaps(embeddings, python.embeddings))).toBeLessThan(0.03);
 
-  const prompt = await readPrompt(python.text, python.pronunciations, await promptModels(env.ASSETS));
-  const { ratings } = await classify(atOnce(align({ samples, prompt }, hearing, kernels, manifest)), {
-    classifier: onnxModel(env.ASSETS, 'classifier'),
-  });
+  const prompt = await engine.readPrompt(python);
+  const { ratings } = await engine.classify(await engine.align({ samples, prompt }, hearing));
   for (const name of RATINGS)
     expect(Math.max(...gaps(ratings[name], python.ratings[name], 1)), name).toBeLessThan(0.05);
 });
@@ -105,8 +100,8 @@ function editDistance(a, b) {
 }
 
 test('letter-to-sound gets at most 8% of the phones wrong in the words set aside', async ({ annotate }) => {
-  const { lexicon, speller } = await promptModels(env.ASSETS);
-  const listed = new TextDecoder().decode(await readModelFile(env.ASSETS, 'lexicon')).match(/(?<=\n)[a-z']+(?= )/g);
+  const { lexicon, speller } = await engine.models.forPrompts();
+  const listed = new TextDecoder().decode(await read('lexicon')).match(/(?<=\n)[a-z']+(?= )/g);
   // As `is_set_aside` in models/training/fit_speller.py.
   const words = listed.filter((word) => crc32(word.slice(0, 5)) % 20 === 0);
   const bare = (pronunciation) => pronunciation.replace(/\d/g, '').split(' ');

@@ -1,34 +1,25 @@
 // One reading through the product's own stages, as models/training/study/evidence.py reads it.
 
-import { hear, speechFrames } from '../../../engine/acoustic/hearing.ts';
+import { speechFrames } from '../../../engine/acoustic/hearing.ts';
 import { isJudged } from '../../../engine/artifacts.ts';
 import { FEATURES } from '../../../engine/evidence/evidence.ts';
+import type { Engine } from '../../../engine/index.ts';
 import { Landmarks } from '../../../engine/practice/landmarks.ts';
-import { readPrompt } from '../../../engine/prompt/prompt.ts';
-import { align } from '../../../engine/search/align.ts';
-import { atOnce } from '../../../engine/steps.ts';
-import { aggregate } from '../../../engine/verdict/aggregate.ts';
-import { classify } from '../../../engine/verdict/classify.ts';
 import { byPromptWord } from '../../../models/evaluation/agreement.ts';
 import { readBytes } from '../../../shared/node/files.ts';
-import { type LocalStages, readSamples } from '../local-stages.ts';
 import type { Reading } from './reading.ts';
 
-export async function describe(reading: Reading, stages: LocalStages, withLandmarks: boolean): Promise<object> {
-  const { kernels, encoder, manifest } = stages;
+export async function describe(reading: Reading, engine: Engine, withLandmarks: boolean): Promise<object> {
   const texts = reading.words.map((word) => word.text);
-  const prompt = await readPrompt(texts.join(' '), reading.pronunciations ?? [], stages);
-  const samples = await readSamples(await readBytes(reading.path));
-  const hearing = atOnce(hear(samples, kernels, encoder));
-  const alignment = atOnce(
-    align({ samples, prompt, accent: 'any', strictness: 'lenient' }, hearing, kernels, manifest),
-  );
-  const classification = await classify(alignment, stages);
-  const judgement = aggregate(classification, manifest.thresholds);
+  const prompt = await engine.readPrompt({ text: texts.join(' '), pronunciations: reading.pronunciations });
+  const { samples } = await engine.decode(await readBytes(reading.path));
+  const hearing = await engine.hear(samples);
+  const alignment = await engine.align({ samples, prompt, accent: 'any', strictness: 'lenient' }, hearing);
+  const classification = await engine.classify(alignment);
+  const judgement = await engine.aggregate(classification);
 
   const found = alignment.words.filter(isJudged);
   const [own, assessed] = [byPromptWord(texts, { words: found }), byPromptWord(texts, judgement)];
-  const landmarks = withLandmarks && new Landmarks(kernels, samples, speechFrames(hearing));
   return {
     ...reading,
     words: reading.words.map((word, index) => ({
@@ -42,8 +33,11 @@ export async function describe(reading: Reading, stages: LocalStages, withLandma
     ...alignment.evidence,
     errorProbability: classification.ratings.errorProbability,
     score: classification.ratings.score,
-    landmarks: landmarks
-      ? Float32Array.from(found.flatMap(({ phones }) => phones.flatMap((phone) => [...landmarks.of(phone)])))
+    landmarks: withLandmarks
+      ? await engine.withKernels((kernels) => {
+          const landmarks = new Landmarks(kernels, samples, speechFrames(hearing));
+          return Float32Array.from(found.flatMap(({ phones }) => phones.flatMap((phone) => [...landmarks.of(phone)])));
+        })
       : undefined,
   };
 }

@@ -1,24 +1,22 @@
-// One core's share of export.ts.
+// One shard of export.ts.
 
 import { renameSync, writeFileSync } from 'node:fs';
-import { parentPort, workerData } from 'node:worker_threads';
+import { task } from '../../../engine/hosts/node-pool.ts';
 import { pack } from '../../../engine/packing.ts';
-import { loadStages } from '../local-stages.ts';
+import { UsageError } from '../../../shared/node/usage-error.ts';
 import { describe } from './describe.ts';
 import type { Shard } from './export.ts';
 
-const stages = await loadStages(workerData.models);
-
-parentPort!.on('message', async ({ path, readings }: Shard) => {
+export default task(import.meta.url, async (engine, shard: Shard & { withLandmarks: boolean }) => {
   const described = [];
-  for (const reading of readings) {
+  for (const reading of shard.readings) {
     try {
-      described.push(await describe(reading, stages, workerData.withLandmarks));
+      described.push(await describe(reading, engine, shard.withLandmarks));
     } catch (error) {
-      return parentPort!.postMessage(`${reading.path}: ${(error as Error).message}`);
+      throw new UsageError(`${reading.path}: ${(error as Error).message}`);
     }
   }
-  writeFileSync(`${path}.part`, pack(described));
-  renameSync(`${path}.part`, path);
-  parentPort!.postMessage(null);
+  writeFileSync(`${shard.path}.part`, pack(described));
+  renameSync(`${shard.path}.part`, shard.path);
+  return described.length;
 });

@@ -1,17 +1,16 @@
 // Writes the align stage's evidence for a corpus, on every core, in shards that a second run does not make again.
 
 import { hash } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { SCORING_VERSION } from '../../../engine/artifacts.ts';
+import { nodeHost } from '../../../engine/hosts/node.ts';
+import { withPool } from '../../../engine/hosts/node-pool.ts';
+import { createEngine } from '../../../engine/index.ts';
 import { sum } from '../../../engine/numbers.ts';
 import { progress } from '../../../shared/node/progress.ts';
-import { UsageError } from '../../../shared/node/usage-error.ts';
-import { readManifest } from '../local-stages.ts';
+import writeShard from './export-thread.ts';
 import type { Reading } from './reading.ts';
 
 const SHARD_READINGS = 50;
@@ -29,29 +28,19 @@ export interface ExportOptions {
 
 async function makeShards(shards: Shard[], { models, withLandmarks }: ExportOptions): Promise<void> {
   const show = progress('Aligning recordings', sum(shards.map(({ readings }) => readings.length)));
-  const threads = shards.slice(0, availableParallelism()).map(
-    () =>
-      new Worker(new URL('../phonemark.js', import.meta.url), {
-        workerData: { entry: './fit/export-thread.ts', models, withLandmarks },
-      }),
-  );
-  const queue = shards.values();
+  const inputs = shards.map((shard) => ({ ...shard, withLandmarks }));
   let done = 0;
-  const work = async (thread: Worker): Promise<void> => {
-    for (const shard of queue) {
-      thread.postMessage(shard);
-      const [failure] = await once(thread, 'message');
-      if (failure) throw new UsageError(failure);
-      done += shard.readings.length;
+  await withPool({ models }, async (pool) => {
+    for await (const count of pool.map(writeShard, inputs)) {
+      done += count;
       show(done);
     }
-  };
-  await Promise.all(threads.map(work)).finally(() => Promise.all(threads.map((thread) => thread.terminate())));
+  });
 }
 
 /** `sets.json` in the folder names each set's shards. */
 export async function exportEvidence(sets: Record<string, Reading[]>, options: ExportOptions): Promise<void> {
-  const { files, thresholds } = await readManifest(options.models);
+  const { files, thresholds } = await createEngine(nodeHost(options.models)).manifest();
   const maker = [SCORING_VERSION, files.acoustic, files.classifier, files.lexicon, thresholds, options.withLandmarks];
   const shardsOf = (all: Reading[]): Shard[] =>
     Array.from({ length: Math.ceil(all.length / SHARD_READINGS) }, (_, index) => {

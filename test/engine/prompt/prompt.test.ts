@@ -1,12 +1,11 @@
-import { env } from 'cloudflare:workers';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_READINGS, normalise } from '../../../engine/prompt/normalise.ts';
 import { readPrompt } from '../../../engine/prompt/prompt.ts';
-import { promptModels } from '../../../functions/api/prompts.ts';
+import { engine } from '../../../functions/engine.ts';
 import { Problem } from '../../../shared/problem.ts';
 
-const models = await promptModels(env.ASSETS);
+const models = await engine.models.forPrompts();
 const read = (text, given = []) => readPrompt(text, given, models);
 const phonesOf = async (text, part = 0, given = []) =>
   (await read(text, given))[part].readings.flatMap(([word]) => word.pronunciations);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Loaded } from '../../../engine/hosts/loaded.ts';
 import { windows } from '../../../engine/inference.ts';
+import { Loaded } from '../../../engine/loaded.ts';
 import { Budget, workBudget, workBytes } from '../../../functions/isolate/budget.ts';
 import { sleep } from '../../../shared/sleep.ts';
 

@@ -1,4 +1,4 @@
-import { sleep } from '../../shared/sleep.ts';
+import { sleep } from '../shared/sleep.ts';
 
 const LOAD_LEASE_MS = 10_000;
 
@@ -20,9 +20,5 @@ export class Loaded<T> {
     } finally {
       this.#loadingUntil = 0;
     }
-  }
-
-  forget(): void {
-    this.#value = undefined;
   }
 }

@@ -1,0 +1,159 @@
+// The one place where the stages are put together. The Worker, the command line, evaluation, training and apps that
+// score on the device all judge through it.
+
+import {
+  type Assessment,
+  type CheckedPrompt,
+  DEFAULT_ACCENT,
+  DEFAULT_STRICTNESS,
+  type Judgement,
+} from '../shared/assessment.ts';
+import { hex } from '../shared/digest.ts';
+import { MIB, SAMPLE_RATE } from '../shared/limits.ts';
+import type { Fields } from '../shared/requests.ts';
+import { type Hearing, hear } from './acoustic/hearing.ts';
+import type { Alignment, Classification, PromptPart, Submission } from './artifacts.ts';
+import { Chunks } from './audio/chunks.ts';
+import { type Admit, decodeRecording, type Recording } from './audio/recording.ts';
+import type { Host } from './host.ts';
+import type { RunModel } from './inference.ts';
+import { Kernels } from './kernels/kernels.ts';
+import { type Manifest, modelName } from './manifest.ts';
+import { Models, type OnnxFile } from './models.ts';
+import { round } from './numbers.ts';
+import { checkedPart } from './prompt/check.ts';
+import { readPrompt } from './prompt/prompt.ts';
+import { align } from './search/align.ts';
+import { atOnce, type Steps, withPauses } from './steps.ts';
+import { aggregate } from './verdict/aggregate.ts';
+import { classify } from './verdict/classify.ts';
+
+/** Kernels that a sentence has finished with are kept for the next. Those that a passage has grown are let go. */
+const MOST_SPARE_BYTES = 3 * MIB;
+
+/** The fields of a request that shape its judgement. */
+export type JudgedFields = Omit<
+  Fields,
+  'subject' | 'reference' | 'metadata' | 'model' | 'retainSeconds' | 'retainAudioSeconds'
+>;
+export type PromptFields = Omit<JudgedFields, 'practice' | 'strictness'>;
+
+export interface AssessRequest extends JudgedFields {
+  /** The bytes of a file, in any format that the service takes. */
+  audio: Uint8Array;
+}
+
+/** The service's assessment, less what only a service knows. */
+export type LocalAssessment = Omit<Assessment, 'id' | 'createdAt' | 'expiresAt' | 'usage'>;
+
+export interface StageOptions {
+  /** Awaited between the steps of long work, so that other requests can have the thread. */
+  pause?: () => Promise<void>;
+}
+
+class Engine {
+  /** The models singly, for training and for tests. */
+  readonly models: Models;
+  #spareKernels: Kernels | undefined;
+
+  constructor(host: Host) {
+    this.models = new Models(host);
+  }
+
+  manifest(): Promise<Manifest> {
+    return this.models.manifest();
+  }
+
+  async modelName(): Promise<string> {
+    return modelName(await this.manifest());
+  }
+
+  /** Lends the signal kernels, which serve one caller at a time. */
+  async withKernels<T>(use: (kernels: Kernels) => T): Promise<Awaited<T>> {
+    const module = await this.models.wasm('signal');
+    const kernels = this.#spareKernels ?? new Kernels(module);
+    this.#spareKernels = undefined;
+    const result = await use(kernels);
+    if (kernels.memoryBytes <= MOST_SPARE_BYTES) this.#spareKernels = kernels;
+    return result;
+  }
+
+  #run<T>(steps: (kernels: Kernels) => Steps<T>, { pause }: StageOptions): Promise<T> {
+    return this.withKernels((kernels) => (pause ? withPauses(steps(kernels), pause) : atOnce(steps(kernels))));
+  }
+
+  /** Every right way to read a text aloud. */
+  async readPrompt({ text, pronunciations = [], accent }: PromptFields): Promise<PromptPart[]> {
+    return readPrompt(text, pronunciations, await this.models.forPrompts(), accent);
+  }
+
+  async checkPrompt(fields: PromptFields): Promise<CheckedPrompt> {
+    return { parts: (await this.readPrompt(fields)).map(checkedPart) };
+  }
+
+  /** A file's bytes as 16 kHz mono. */
+  async decode(file: Uint8Array | Chunks, admit?: Admit): Promise<Recording> {
+    return decodeRecording(
+      await this.models.wasm('decoder'),
+      file instanceof Chunks ? file : new Chunks([file]),
+      admit,
+    );
+  }
+
+  /** What is measured in each frame. It does not depend on the prompt, so many can be aligned against it. */
+  async hear(samples: Int16Array, options: StageOptions = {}): Promise<Hearing> {
+    const encoder = await this.models.encoder();
+    return this.#run((kernels) => hear(samples, kernels, encoder), options);
+  }
+
+  async align(submission: Submission, hearing: Hearing, options: StageOptions = {}): Promise<Alignment> {
+    const manifest = await this.manifest();
+    return this.#run((kernels) => align(submission, hearing, kernels, manifest), options);
+  }
+
+  /** It pauses before each run of a model. */
+  classify(alignment: Alignment, { pause }: StageOptions = {}): Promise<Classification> {
+    const model =
+      (file: OnnxFile): RunModel =>
+      async (inputs) => {
+        await pause?.();
+        return this.models.onnx(file)(inputs);
+      };
+    return classify(alignment, { classifier: model('classifier'), practice: model('practice') });
+  }
+
+  async aggregate(classification: Classification): Promise<Judgement> {
+    return aggregate(classification, (await this.manifest()).thresholds);
+  }
+
+  /** Align, classify and aggregate. Pass `hearing` to judge one recording against many prompts. */
+  async judge(submission: Submission, hearing?: Hearing): Promise<Judgement> {
+    const alignment = await this.align(submission, hearing ?? (await this.hear(submission.samples)));
+    return this.aggregate(await this.classify(alignment));
+  }
+
+  /** Every stage. Input that the service would refuse throws the same `Problem`. */
+  async assess({ audio, ...fields }: AssessRequest): Promise<LocalAssessment> {
+    const { text, accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
+    const practice = fields.practice?.firstLanguage;
+    const prompt = await this.readPrompt(fields);
+    const { samples, format } = await this.decode(audio);
+    const { quality, ...judgement } = await this.judge({ prompt, samples, accent, strictness, practice });
+    const sha256 = hex(await crypto.subtle.digest('SHA-256', new Uint8Array(audio)));
+    const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
+    return { text, accent, strictness, audio: { durationSeconds, format, sha256, quality }, ...judgement };
+  }
+}
+
+export type { Engine };
+
+/**
+ * Nothing is loaded until a stage needs it.
+ *
+ * @example
+ * const engine = createEngine(nodeHost());
+ * const { scores, words } = await engine.assess({ audio: await readFile('take.wav'), text: 'I think so.' });
+ */
+export function createEngine(host: Host): Engine {
+  return new Engine(host);
+}
