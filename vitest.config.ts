@@ -1,3 +1,4 @@
+import { globSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { cloudflareTest, readD1Migrations } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
@@ -24,6 +25,11 @@ const worker = cloudflareTest({
 
 const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/support/seed.ts'] };
 
+const needsWorkerd = (path: string): boolean =>
+  path.startsWith('test/functions') ||
+  /'cloudflare:|support\/worker|\/functions\/|\.wasm';/.test(readFileSync(path, 'utf8'));
+const inWorkerd = globSync('test/{engine,functions,models}/**/*.test.ts').filter(needsWorkerd);
+
 export default defineConfig({
   test: {
     silent: 'passed-only',
@@ -33,10 +39,10 @@ export default defineConfig({
         test: {
           ...common,
           name: 'workerd',
-          include: ['test/{engine,functions,models}/**/*.test.ts'],
+          include: inWorkerd,
         },
       },
-      { test: { ...common, name: 'node', include: ['test/{clients,scripts}/**/*.test.ts'] } },
+      { test: { ...common, name: 'node', include: ['test/**/*.test.ts'], exclude: inWorkerd } },
     ],
   },
 });

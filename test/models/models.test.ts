@@ -86,7 +86,7 @@ test('sums of 16 and of 32 bits give the same numbers, so the CPU does not matte
 });
 
 test('an acoustic model of another version is refused', () => {
-  expect(() => new Encoder(encoderModule, acoustic.with(4, 1))).toThrow('version 2');
+  expect(() => new Encoder(encoderModule, acoustic.with(4, 1))).toThrow('version 3');
 });
 
 function editDistance(a, b) {

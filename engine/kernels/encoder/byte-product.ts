@@ -26,13 +26,25 @@ function lacksDotProduct(): bool {
 }
 
 /** There, sums in 16 bits take half the multiplications. Both kinds are exact, so the choice changes no result. */
-let shortSums = lacksDotProduct();
+let shortSums = ASC_FEATURE_RELAXED_SIMD ? lacksDotProduct() : false;
 
 export function useSumBits(bits: i32): void {
   shortSums = bits === 16;
 }
 
+/** The same sums without relaxed SIMD: the even bytes and the odd ones are widened to 16 bits, and multiplied apart. */
+function addPlainDot<Sum>(weights: v128, levels: v128, sum: v128): v128 {
+  const evenWeights = i16x8.shr_s(i16x8.shl(weights, 8), 8);
+  const oddWeights = i16x8.shr_s(weights, 8);
+  const evenLevels = v128.and(levels, i16x8.splat(0xff));
+  const oddLevels = i16x8.shr_u(levels, 8);
+  return sizeof<Sum>() === 2
+    ? i16x8.add(sum, i16x8.add(i16x8.mul(evenWeights, evenLevels), i16x8.mul(oddWeights, oddLevels)))
+    : i32x4.add(sum, i32x4.add(i32x4.dot_i16x8_s(evenWeights, evenLevels), i32x4.dot_i16x8_s(oddWeights, oddLevels)));
+}
+
 function addDot<Sum>(weights: v128, levels: v128, sum: v128): v128 {
+  if (!ASC_FEATURE_RELAXED_SIMD) return inline.always(addPlainDot<Sum>(weights, levels, sum));
   return sizeof<Sum>() === 2
     ? i16x8.add(sum, i16x8.relaxed_dot_i8x16_i7x16_s(weights, levels))
     : i32x4.relaxed_dot_i8x16_i7x16_add_s(weights, levels, sum);
