@@ -10,6 +10,7 @@ const worker = cloudflareTest({
   wrangler: { configPath: './wrangler.toml' },
   remoteBindings: false,
   miniflare: {
+    assets: { directory: 'models/assets' },
     bindings: {
       PHONEMARK_API_KEY: 'test-key',
       PHONEMARK_ADMIN_KEY: 'admin-key',

@@ -26,8 +26,3 @@ declare module '*.wasm' {
   const module: WebAssembly.Module;
   export default module;
 }
-
-declare module '*.txt' {
-  const text: string;
-  export default text;
-}

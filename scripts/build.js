@@ -1,7 +1,7 @@
-// Builds what is not committed, into dist/: the client library, and the page as one file for the Worker to serve.
+// Builds what is not committed, into dist/: the client library, and the page.
 // npm runs it on install, under any Node from 20, which is why it is not TypeScript.
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const options = { bundle: true, format: 'esm', target: 'es2021' };
@@ -12,12 +12,10 @@ await build({
   packages: 'external',
 });
 
-const script = await build({ ...options, entryPoints: ['clients/web/main.ts'], write: false, minify: true });
-const read = (name) => readFileSync(`clients/web/${name}`, 'utf8');
-const files = [
-  { path: '/', type: 'text/html', text: read('index.html') },
-  { path: '/page.css', type: 'text/css', text: read('page.css') },
-  { path: '/icon.svg', type: 'image/svg+xml', text: read('icon.svg') },
-  { path: '/page.js', type: 'text/javascript', text: script.outputFiles[0].text },
-];
-writeFileSync('dist/page.txt', JSON.stringify(files));
+await build({ ...options, entryPoints: ['clients/web/main.ts'], outfile: 'dist/page/page.js', minify: true });
+for (const name of ['index.html', 'page.css', 'icon.svg', '_headers'])
+  cpSync(`clients/web/${name}`, `dist/page/${name}`);
+
+// The static assets that wrangler.toml names. `serve` and `deploy` gather their own, for the models that they are given.
+rmSync('dist/assets', { recursive: true, force: true });
+for (const folder of ['models/assets', 'dist/page']) cpSync(folder, 'dist/assets', { recursive: true });

@@ -9,6 +9,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { checkModels } from '../clients/cli/check-models.ts';
 import { ROOT, SHIPPED_MODELS } from '../clients/cli/root.ts';
+import { gatherAssets, temporaryFolder } from '../clients/cli/static-assets.ts';
 import { ModelError } from '../engine/models.ts';
 import { UsageError } from '../shared/node/usage-error.ts';
 
@@ -43,7 +44,9 @@ function namesIn(json: string): string[] {
 
 async function deploy(models: string, dryRun: boolean): Promise<void> {
   await checkModels(models);
-  if (dryRun) return void wrangler(['deploy', '--assets', models, '--dry-run', '--outdir', '.wrangler/dry-run']);
+  const assets = temporaryFolder();
+  await gatherAssets(models, assets);
+  if (dryRun) return void wrangler(['deploy', '--assets', assets, '--dry-run', '--outdir', '.wrangler/dry-run']);
   const has = namesIn(wrangler(['secret', 'list', '--format', 'json'], { ifMissing: '[]' }));
   if (!namesIn(wrangler(['d1', 'list', '--json'], {})).includes(DATABASE))
     wrangler(['d1', 'create', DATABASE, '--update-config=false']);
@@ -62,7 +65,7 @@ async function deploy(models: string, dryRun: boolean): Promise<void> {
     wrangler([
       'deploy',
       '--assets',
-      models,
+      assets,
       ...(secrets.length ? ['--secrets-file', join(folder, 'secrets.json')] : []),
     ]);
   } finally {

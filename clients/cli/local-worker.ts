@@ -6,7 +6,8 @@ import { convertV4MiniflareOptions, Miniflare } from 'miniflare';
 import { unstable_getMiniflareWorkerOptions } from 'wrangler';
 import { UsageError } from '../../shared/node/usage-error.ts';
 import { migrate } from './local-database.ts';
-import { ROOT } from './root.ts';
+import { ROOT, SHIPPED_MODELS } from './root.ts';
+import { gatherAssets, temporaryFolder } from './static-assets.ts';
 
 export interface LocalOptions {
   secrets: Record<string, string>;
@@ -37,7 +38,7 @@ async function bundle(main: string): Promise<Module[]> {
     format: 'esm',
     conditions: ['workerd', 'worker', 'browser'],
     external: ['cloudflare:*'],
-    loader: { '.wasm': 'copy', '.txt': 'text' },
+    loader: { '.wasm': 'copy' },
   });
   return outputFiles
     .map(
@@ -55,8 +56,10 @@ export async function startWorker({
   probe,
 }: LocalOptions): Promise<Miniflare> {
   if (models) await (await import('./check-models.ts')).checkModels(models);
+  const directory = persistTo ? resolve(persistTo, 'assets') : temporaryFolder();
+  await gatherAssets(models ?? SHIPPED_MODELS, directory);
   const { workerOptions, main } = unstable_getMiniflareWorkerOptions(join(ROOT, 'wrangler.toml'), undefined, {
-    overrides: models ? { assets: { directory: resolve(models) } } : {},
+    overrides: { assets: { directory } },
   });
   const { modulesRules: _, ...bindings } = workerOptions;
   const worker = new Miniflare(

@@ -11,15 +11,13 @@ export interface Recorder {
 /** `show` is told the level, from 0 to METER_RANGE_DB, and the seconds so far. It stops by itself at the service's limit. */
 export async function startRecording(show: (level: number, seconds: number) => void): Promise<Recorder> {
   if (!navigator.mediaDevices || !window.MediaRecorder) throw new DOMException('', 'NotSupportedError');
-  // What cleans up a call also removes quiet consonants.
+  // Echo cancellation and noise suppression also remove quiet consonants.
   const stream = await navigator.mediaDevices.getUserMedia({
     audio: { echoCancellation: false, noiseSuppression: false },
   });
-  const [recorder, context, started] = [
-    new MediaRecorder(stream, { audioBitsPerSecond: 64_000 }),
-    new AudioContext(),
-    performance.now(),
-  ];
+  const recorder = new MediaRecorder(stream, { audioBitsPerSecond: 64_000 });
+  const context = new AudioContext();
+  const started = performance.now();
   const analyser = context.createAnalyser();
   context.createMediaStreamSource(stream).connect(analyser);
   const samples = new Float32Array(analyser.fftSize);

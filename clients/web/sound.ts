@@ -67,7 +67,8 @@ export class Sound {
 
   draw(stretch: Stretch, bands: Band[], title: string): SVGElement {
     const peaks = this.#peaks(stretch);
-    const [loudest, labelled] = [Math.max(...peaks, 1e-4), bands.some((band) => band.label)];
+    const loudest = Math.max(...peaks, 1e-4);
+    const labelled = bands.some((band) => band.label);
     const share = (seconds: number): string => `${(100 * seconds) / (stretch.end - stretch.start)}%`;
     const lines = peaks.map((peak, column) => `M${column + 0.5} ${-0.02 - peak / loudest}V${0.02 + peak / loudest}`);
     return shape(

@@ -1,40 +1,104 @@
-import { Hono } from 'hono';
-import type { Page, Summary } from '../../shared/assessment.ts';
+import { OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { assessmentSchema, type Page, pageSchema, type Summary } from '../../shared/assessment.ts';
+import { MAX_KEY_CHARACTERS } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
-import { labelSchema, listQuerySchema } from '../../shared/requests.ts';
-import { chainOf, notFound, readerOf, subjectOf } from '../chain/objects.ts';
+import { fieldsSchema, listQuerySchema } from '../../shared/requests.ts';
+import { chainOf, notFound, readerOf } from '../chain/objects.ts';
 import { assess } from '../upload/assess.ts';
-import { readForm } from '../upload/form.ts';
+import { jsonBodySchema, readForm } from '../upload/form.ts';
 import { labelUnder } from '../upload/terms.ts';
-import { allow } from './authenticate.ts';
 import { type Api, accounts } from './context.ts';
-import { readQuery, validate } from './validate.ts';
+import { addRoute, answer, NO_CONTENT } from './openapi.ts';
 
 const READS_AT_ONCE = 10;
+const ASSESSMENT = answer('Assessment', assessmentSchema);
 
-export const assessments = new Hono<Api>()
-  .post('/', allow('key', 'token'), async (c) => {
+export const assessments = new OpenAPIHono<Api>();
+
+addRoute(
+  assessments,
+  {
+    name: 'assess',
+    method: 'post',
+    path: '/v1/assessments',
+    summary: 'Score a recording of a prompt',
+    roles: ['key', 'token'],
+    request: {
+      headers: z.object({
+        'Idempotency-Key': z.string().max(MAX_KEY_CHARACTERS).optional(),
+        Prefer: z.string().optional().describe('respond-async'),
+      }),
+      body: {
+        required: true,
+        content: {
+          'multipart/form-data': { schema: fieldsSchema.extend({ audio: z.string().meta({ format: 'binary' }) }) },
+          'application/json': { schema: jsonBodySchema },
+        },
+      },
+    },
+    responses: { 200: ASSESSMENT, 202: ASSESSMENT },
+  },
+  async (c) => {
     const awaited = !/\brespond-async\b/i.test(c.req.header('Prefer') ?? '');
     const assessment = await assess(c, (hold) => readForm(c.req.raw, hold), awaited);
     c.header('Location', `/v1/assessments/${assessment.id}`);
     return awaited ? c.json(assessment) : c.json(assessment, 202, { 'Preference-Applied': 'respond-async' });
-  })
-  .get('/', allow('key', 'token'), async (c) => {
-    const [query, reader] = [readQuery(c.req.raw, listQuerySchema), readerOf(c.var.caller)];
+  },
+);
+
+addRoute(
+  assessments,
+  {
+    name: 'list',
+    method: 'get',
+    path: '/v1/assessments',
+    summary: 'List those that have ended, newest first',
+    roles: ['key', 'token'],
+    query: listQuerySchema,
+    responses: { 200: answer('Page', pageSchema) },
+  },
+  async (c, { query }) => {
+    const reader = readerOf(c.var.caller);
     const subject = labelUnder(c.var.caller.grant, 'subject', query.subject);
     const { ids, cursor } = await accounts().listRecords(reader.tenant, { ...query, subject });
     const found: (Summary | null)[] = [];
     while (ids.length)
       found.push(...(await Promise.all(ids.splice(0, READS_AT_ONCE).map((id) => chainOf(c.env, id).summary(reader)))));
     return c.json({ assessments: found.filter((one) => one !== null), cursor } satisfies Page);
-  })
-  .get('/:id', allow('key', 'token'), async (c) => {
+  },
+);
+
+addRoute(
+  assessments,
+  {
+    name: 'get',
+    method: 'get',
+    path: '/v1/assessments/:id',
+    summary: 'Read an assessment',
+    roles: ['key', 'token'],
+    responses: { 200: ASSESSMENT },
+  },
+  async (c) => {
     const assessment = await chainOf(c.env, c.req.param('id')).read(readerOf(c.var.caller));
     if (!assessment) throw notFound();
     return c.json(assessment);
-  })
-  .get('/:id/audio', allow('key', 'token'), async (c) => {
-    const [chain, reader] = [chainOf(c.env, c.req.param('id')), readerOf(c.var.caller)];
+  },
+);
+
+addRoute(
+  assessments,
+  {
+    name: 'audio',
+    method: 'get',
+    path: '/v1/assessments/:id/audio',
+    summary: 'The recording as it was sent, if it is kept',
+    roles: ['key', 'token'],
+    responses: { 200: { description: 'The file', content: { 'application/octet-stream': {} } } },
+  },
+  async (c) => {
+    const chain = chainOf(c.env, c.req.param('id'));
+    const reader = readerOf(c.var.caller);
     const first = await chain.audioRow(reader, 0);
     if (!first)
       throw new Problem(
@@ -53,14 +117,21 @@ export const assessments = new Hono<Api>()
       'Content-Type': 'application/octet-stream',
       'Content-Disposition': 'attachment',
     });
-  })
-  .delete('/:id', allow('key'), async (c) => {
+  },
+);
+
+addRoute(
+  assessments,
+  {
+    name: 'erase',
+    method: 'delete',
+    path: '/v1/assessments/:id',
+    summary: 'Erase an assessment',
+    roles: ['key'],
+    responses: NO_CONTENT,
+  },
+  async (c) => {
     if (!(await chainOf(c.env, c.req.param('id')).erase(readerOf(c.var.caller)))) throw notFound();
     return c.body(null, 204);
-  });
-
-export const subjects = new Hono<Api>().delete('/:subject', allow('key'), async (c) => {
-  const [{ tenant }, subject] = [c.var.caller, validate('The subject', c.req.param('subject'), labelSchema)];
-  await (await subjectOf(c.env, tenant, subject)).erase({ tenant: tenant.id, subject });
-  return c.body(null, 204);
-});
+  },
+);

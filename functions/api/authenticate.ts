@@ -5,7 +5,7 @@ import type { Caller } from '../../shared/accounts.ts';
 import { Problem, quote } from '../../shared/problem.ts';
 import { type Api, accounts } from './context.ts';
 
-type Role = Caller['kind'] | 'admin';
+export type Role = Caller['kind'] | 'admin';
 
 const ROLES: Record<Role, string> = {
   admin: 'the admin key',

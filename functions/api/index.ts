@@ -1,26 +1,28 @@
 // The public API: log, check the configuration, route, and catch once. Each route names who may call it.
 
-import { Hono } from 'hono';
+import { OpenAPIHono } from '@hono/zod-openapi';
+import { methodNotAllowed } from 'hono/method-not-allowed';
 import { routePath } from 'hono/route';
 import { Problem, quote } from '../../shared/problem.ts';
-import { engine } from '../engine.ts';
 import { expectHops } from '../isolate/turns.ts';
 import { log } from '../log.ts';
-import { assessments, subjects } from './assessments.ts';
-import { allow, requireConfiguration } from './authenticate.ts';
+import { assessments } from './assessments.ts';
+import { requireConfiguration } from './authenticate.ts';
 import { azure } from './azure/routes.ts';
 import { type Api, accounts } from './context.ts';
 import { cors } from './cors.ts';
 import { drain } from './drain.ts';
-import { methodsAt, openApi } from './openapi.ts';
-import { page } from './page.ts';
-import { answerError } from './problems.ts';
+import { health } from './health.ts';
+import { keys } from './keys.ts';
+import { addDescription } from './openapi.ts';
+import { answerError, answerWrongMethod } from './problems.ts';
 import { prompts } from './prompts.ts';
+import { subjects } from './subjects.ts';
 import { tenants } from './tenants.ts';
 import { tokens } from './tokens.ts';
-import { answerUsage } from './usage.ts';
+import { usage } from './usage.ts';
 
-export const app = new Hono<Api>({ strict: false });
+export const app = new OpenAPIHono<Api>({ strict: false });
 app.use(async (c, next) => {
   c.set('startedAt', Date.now());
   if (c.req.method === 'POST') expectHops();
@@ -37,25 +39,13 @@ app.use(async (c, next) => {
   };
   log('request', { ...request, tenant: c.var.caller?.tenant.id, keyId: c.var.caller?.keyId, ...c.var.logged });
 });
-app.use(cors, requireConfiguration);
-app.get('/health', async (c) => c.json({ status: 'ok', model: await engine.modelName() }));
-app.get('/openapi.json', (c) => c.json(openApi()));
-app.route('/v1/assessments', assessments);
-app.route('/v1/subjects', subjects);
-app.route('/v1/prompts', prompts);
-app.route('/v1/tokens', tokens);
-app.get('/v1/usage', allow('key'), (c) => answerUsage(c, c.var.caller.tenant.id));
-app.route('/v1/tenants', tenants);
-app.route('/', azure);
-app.route('/', page);
-app.notFound((c) => {
-  const methods = methodsAt(c.req.path).join(', ');
-  if (!methods)
-    return answerError(new Problem('not_found', `There is no route ${c.req.method} ${quote(c.req.path)}.`), c);
-  const answer = answerError(new Problem('method_not_allowed', `This route takes ${methods}.`), c);
-  answer.headers.set('Allow', methods);
-  return answer;
-});
+app.use(cors, requireConfiguration, methodNotAllowed({ app, onMethodNotAllowed: answerWrongMethod }));
+for (const routes of [assessments, subjects, prompts, tokens, usage, tenants, keys, health, azure])
+  app.route('/', routes);
+addDescription(app);
+app.notFound((c) =>
+  answerError(new Problem('not_found', `There is no route ${c.req.method} ${quote(c.req.path)}.`), c),
+);
 app.onError((error, c) => answerError(error, c));
 
 export default {

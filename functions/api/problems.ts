@@ -2,6 +2,11 @@ import type { Context } from 'hono';
 import { Problem } from '../../shared/problem.ts';
 import type { Api } from './context.ts';
 
+export function found<T>(what: string, value: T | null | undefined): T {
+  if (!value) throw new Problem('not_found', `There is no such ${what}.`);
+  return value;
+}
+
 /** The database is out of reach, or an object is overloaded or restarting. */
 function willPass(error: Error & { retryable?: boolean; overloaded?: boolean }): boolean {
   return Boolean(error.retryable || error.overloaded) || error.message.includes('D1_');
@@ -21,4 +26,11 @@ export function answerError(error: Error, c: Context<Api>, status?: number): Res
   if (body.status === 401) headers.set('WWW-Authenticate', 'Bearer');
   if (body.status === 429 || body.status === 503) headers.set('Retry-After', String(problem.retryAfterSeconds));
   return new Response(JSON.stringify(body), { status: body.status, headers });
+}
+
+export function answerWrongMethod(c: Context<Api>, methods: string[]): Response {
+  const allowed = methods.join(', ');
+  const response = answerError(new Problem('method_not_allowed', `This route takes ${allowed}.`), c);
+  response.headers.set('Allow', allowed);
+  return response;
 }

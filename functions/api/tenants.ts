@@ -1,22 +1,24 @@
-// The operator's routes.
+// The operator's routes for tenants.
 
-import { type Context, Hono } from 'hono';
+import { OpenAPIHono } from '@hono/zod-openapi';
+import type { Context } from 'hono';
+import { z } from 'zod';
 import {
-  newKeySchema,
   newTenantSchema,
-  rotationSchema,
+  type Tenant,
   type TenantChange,
   tenantChangeSchema,
+  tenantSchema,
 } from '../../shared/accounts.ts';
 import { Problem } from '../../shared/problem.ts';
-import { allow } from './authenticate.ts';
 import { type Api, accounts } from './context.ts';
-import { answerUsage } from './usage.ts';
-import { readJson } from './validate.ts';
+import { addRoute, answer } from './openapi.ts';
+import { found } from './problems.ts';
 
-function found<T>(value: T | null | undefined, what = 'tenant'): T {
-  if (!value) throw new Problem('not_found', `There is no such ${what}.`);
-  return value;
+const TENANT = answer('Tenant', tenantSchema);
+
+export async function tenantNamed(id: string): Promise<Tenant> {
+  return found('tenant', await accounts().readTenant(id));
 }
 
 /** Children's results go to this address, so it must be encrypted, and a public name. */
@@ -33,37 +35,59 @@ function checkWebhook<T extends TenantChange>(c: Context<Api>, settings: T): T {
   return settings;
 }
 
-export const tenants = new Hono<Api>()
-  .use(allow('admin'))
-  .post('/', async (c) =>
-    c.json(await accounts().createTenant(checkWebhook(c, await readJson(c.req.raw, newTenantSchema))), 201),
-  )
-  .get('/', async (c) => c.json({ tenants: await accounts().listTenants() }))
-  .get('/:id', async (c) => c.json(found(await accounts().readTenant(c.req.param('id')))))
-  .patch('/:id', async (c) => {
-    const change = checkWebhook(c, await readJson(c.req.raw, tenantChangeSchema));
-    return c.json(found(await accounts().changeTenant(c.req.param('id'), change)));
-  })
-  .get('/:id/usage', async (c) => answerUsage(c, found(await accounts().readTenant(c.req.param('id'))).id))
-  .post('/:id/keys', async (c) => {
-    const { name = null } = await readJson(c.req.raw, newKeySchema);
-    return c.json(found(await accounts().createKey(c.req.param('id'), name)), 201);
-  })
-  .get('/:id/keys', async (c) => {
-    const { id } = found(await accounts().readTenant(c.req.param('id')));
-    return c.json({ keys: await accounts().listKeys(id) });
-  })
-  .post('/:id/keys/:keyId/rotate', async (c) => {
-    const [{ id, keyId }, { graceSeconds }] = [c.req.param(), await readJson(c.req.raw, rotationSchema)];
-    const old = found(
-      (await accounts().listKeys(id)).find((one) => one.id === keyId),
-      'key',
-    );
-    const made = await accounts().createKey(id, old.name);
-    await accounts().revokeKey(id, keyId, graceSeconds);
-    return c.json(made, 201);
-  })
-  .delete('/:id/keys/:keyId', async (c) => {
-    found(await accounts().revokeKey(c.req.param('id'), c.req.param('keyId'), 0), 'key');
-    return c.body(null, 204);
-  });
+export const tenants = new OpenAPIHono<Api>();
+
+addRoute(
+  tenants,
+  {
+    name: 'createTenant',
+    method: 'post',
+    path: '/v1/tenants',
+    summary: 'Make a tenant',
+    roles: ['admin'],
+    body: newTenantSchema,
+    responses: { 201: TENANT },
+  },
+  async (c, { body }) => c.json(await accounts().createTenant(checkWebhook(c, body)), 201),
+);
+
+addRoute(
+  tenants,
+  {
+    name: 'listTenants',
+    method: 'get',
+    path: '/v1/tenants',
+    summary: 'List the tenants',
+    roles: ['admin'],
+    responses: { 200: answer('Tenants', z.object({ tenants: z.array(tenantSchema) })) },
+  },
+  async (c) => c.json({ tenants: await accounts().listTenants() }),
+);
+
+addRoute(
+  tenants,
+  {
+    name: 'getTenant',
+    method: 'get',
+    path: '/v1/tenants/:id',
+    summary: 'Read a tenant',
+    roles: ['admin'],
+    responses: { 200: TENANT },
+  },
+  async (c) => c.json(await tenantNamed(c.req.param('id'))),
+);
+
+addRoute(
+  tenants,
+  {
+    name: 'changeTenant',
+    method: 'patch',
+    path: '/v1/tenants/:id',
+    summary: "Change a tenant's settings",
+    roles: ['admin'],
+    body: tenantChangeSchema,
+    responses: { 200: TENANT },
+  },
+  async (c, { body }) =>
+    c.json(found('tenant', await accounts().changeTenant(c.req.param('id'), checkWebhook(c, body)))),
+);

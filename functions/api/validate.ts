@@ -1,9 +1,11 @@
 // What a caller sent, checked against its schema, or a refusal that names the place and the cause.
 
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { MAX_FIELD_BYTES } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 import { metered, readText } from '../upload/body.ts';
+import type { Api } from './context.ts';
 
 export function parseJson(name: string, json: string): unknown {
   try {
@@ -26,8 +28,8 @@ function bodyTooLarge(): Problem {
 }
 
 /** A small body. None at all is an empty object. */
-export async function readJson<T>(request: Request, schema: z.ZodType<T>, tooLarge = bodyTooLarge): Promise<T> {
-  const json = await metered(request, MAX_FIELD_BYTES, tooLarge, async () => {}, readText);
+export async function readJson<T>(c: Context<Api>, schema: z.ZodType<T>, tooLarge = bodyTooLarge): Promise<T> {
+  const json = await metered(c.req.raw, MAX_FIELD_BYTES, tooLarge, async () => {}, readText);
   return validate('The body', parseJson('The body', json.trim() || '{}'), schema);
 }
 

@@ -27,6 +27,20 @@ test('an assessment cut short by kill -9 finishes after a restart, as it would h
   );
 });
 
+test('the page is served with its policy, and the models beside it are not', async () => {
+  const { url } = await start();
+  for (const path of ['/', '/page.js', '/page.css', '/icon.svg']) {
+    const { status, headers } = await fetch(url + path);
+    expect([status, headers.get('Content-Security-Policy')]).toEqual([
+      200,
+      expect.stringContaining("default-src 'none'"),
+    ]);
+  }
+  const { files } = JSON.parse(readFileSync('models/assets/manifest.json'));
+  for (const name of ['manifest.json', files.lexicon.name, '/manifest.json', 'page.js/..%2Fmanifest.json', '_headers'])
+    expect((await fetch(`${url}/${name}`)).status).toBe(404);
+});
+
 test('kill -9 of the Node process alone frees the port', async () => {
   const { pid, call } = await start();
   process.kill(pid, 'SIGKILL');

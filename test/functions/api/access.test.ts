@@ -176,7 +176,18 @@ test("an EU tenant's objects are made in that jurisdiction, which local workerd 
   );
 });
 
+test('/openapi.json gives each route its callers, its input and its answers', async () => {
+  const { paths, components } = await (await call('/openapi.json')).json();
+  expect(paths['/v1/tokens'].post).toMatchObject({
+    security: [{ key: [] }],
+    requestBody: { required: true, content: { 'application/json': { schema: { required: ['subject'] } } } },
+    responses: { 200: { content: { 'application/json': { schema: { $ref: '#/components/schemas/Token' } } } } },
+  });
+  expect(paths['/v1/assessments'].get.parameters.map(({ name }) => name)).toContain('cursor');
+  expect(components.schemas.Assessment.properties.strictness.enum).toContain('strict');
+});
+
 test('a method that a route lacks is told apart from a route that is not there', async () => {
-  expect((await school.send('PUT', '/v1/assessments')).headers.get('Allow')).toBe('POST, GET');
+  expect((await school.send('PUT', '/v1/assessments')).headers.get('Allow')).toBe('POST, GET, HEAD');
   await expectProblem(await school.send('GET', '/v1/nothing'), 404, 'not_found', 'no route');
 });
