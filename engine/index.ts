@@ -11,7 +11,7 @@ import {
 import { hex } from '../shared/digest.ts';
 import { MIB, SAMPLE_RATE } from '../shared/limits.ts';
 import type { Fields } from '../shared/requests.ts';
-import { type Hearing, hear } from './acoustic/hearing.ts';
+import { type Acoustics, hear } from './acoustic/acoustics.ts';
 import type { Alignment, Classification, PromptPart, Submission } from './artifacts.ts';
 import { Chunks } from './audio/chunks.ts';
 import { type Admit, decodeRecording, type Recording } from './audio/recording.ts';
@@ -101,14 +101,14 @@ class Engine {
   }
 
   /** What is measured in each frame. It does not depend on the prompt, so many can be aligned against it. */
-  async hear(samples: Int16Array, options: StageOptions = {}): Promise<Hearing> {
+  async hear(samples: Int16Array, options: StageOptions = {}): Promise<Acoustics> {
     const encoder = await this.models.encoder();
     return this.#run((kernels) => hear(samples, kernels, encoder), options);
   }
 
-  async align(submission: Submission, hearing: Hearing, options: StageOptions = {}): Promise<Alignment> {
+  async align(submission: Submission, acoustics: Acoustics, options: StageOptions = {}): Promise<Alignment> {
     const manifest = await this.manifest();
-    return this.#run((kernels) => align(submission, hearing, kernels, manifest), options);
+    return this.#run((kernels) => align(submission, acoustics, kernels, manifest), options);
   }
 
   /** It pauses before each run of a model. */
@@ -126,9 +126,9 @@ class Engine {
     return aggregate(classification, (await this.manifest()).thresholds);
   }
 
-  /** Align, classify and aggregate. Pass `hearing` to judge one recording against many prompts. */
-  async judge(submission: Submission, hearing?: Hearing): Promise<Judgement> {
-    const alignment = await this.align(submission, hearing ?? (await this.hear(submission.samples)));
+  /** Align, classify and aggregate. Pass `acoustics` to judge one recording against many prompts. */
+  async judge(submission: Submission, acoustics?: Acoustics): Promise<Judgement> {
+    const alignment = await this.align(submission, acoustics ?? (await this.hear(submission.samples)));
     return this.aggregate(await this.classify(alignment));
   }
 

@@ -2,11 +2,10 @@
 
 import { CLASSES } from '../../shared/phones.ts';
 import { BANDS } from '../audio/features.ts';
+import { WINDOW_FRAMES } from '../audio/windows.ts';
 import { readWeights, type Sizes } from './weights.ts';
 
 export const EMBEDDING = 96;
-/** The most that one run takes: 6.4 s. */
-export const WINDOW_FRAMES = 320;
 const PAGE_BYTES = 65_536;
 
 export interface Encoding {

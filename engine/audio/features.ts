@@ -11,7 +11,7 @@ const PITCH_MARGIN = 170;
 const FORMANT_REACH = 432;
 /** A voiced frame swings by at least this share of the loud frames' standard deviation. */
 const QUIETEST_VOICE = 0.25;
-const LOUD_STEPS = 20;
+const LOUD_STEPS = 10;
 const QUIETEST_LEVEL = 1e-8;
 const BLOCK_FRAMES = 500;
 const CLIPPED = Math.ceil(0.98 * 32_768);
@@ -30,8 +30,9 @@ export function clippedShare(samples: Int16Array): number {
 function stretch(samples: Int16Array, startFrame: number, endFrame: number, margin: number): Int16Array {
   const start = startFrame * FRAME_SAMPLES - margin;
   const end = endFrame * FRAME_SAMPLES + margin;
-  const padded = new Int16Array(end - start).fill(samples[0]!, 0, margin).fill(samples.at(-1)!, margin);
-  padded.set(samples.subarray(Math.max(start, 0), end), Math.max(-start, 0));
+  const before = Math.max(-start, 0);
+  const padded = new Int16Array(end - start).fill(samples[0]!, 0, before).fill(samples.at(-1)!, before);
+  padded.set(samples.subarray(start + before, end), before);
   return padded;
 }
 
@@ -73,7 +74,7 @@ export function formantsAt(kernels: Kernels, samples: Int16Array, step: number):
   return kernels.formants(stretch(samples, centre, centre, FORMANT_REACH));
 }
 
-/** That of the loudest 0.2 s. Neither a click nor a long silence moves it. */
+/** That of the loudest 0.1 s, which the shortest word fills. Neither a click nor a long silence moves it. */
 export function speechLevel(levels: Float32Array): number {
   return Math.max(levels.toSorted()[Math.max(levels.length - LOUD_STEPS, 0)] ?? 0, QUIETEST_LEVEL);
 }
@@ -87,7 +88,8 @@ export function logMel(
   level: number,
 ): Float32Array {
   const even = evenEnd(startFrame, endFrame);
-  const [steps, computed] = [2 * (endFrame - startFrame), 2 * (even - startFrame)];
+  const steps = 2 * (endFrame - startFrame);
+  const computed = 2 * (even - startFrame);
   const features = kernels.logMel(stretch(samples, startFrame, even, MEL_MARGIN), computed, level);
   for (let band = 1; band < BANDS; band++) features.copyWithin(band * steps, band * computed, band * computed + steps);
   return features.subarray(0, BANDS * steps);

@@ -7,8 +7,8 @@
 // each also divided by T. GOP (Witt and Young 2000) = am / T - max over q of mean over t of log P(q | t).
 
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
+import type { Acoustics } from '../acoustic/acoustics.ts';
 import { EMBEDDING } from '../acoustic/encoder.ts';
-import type { Hearing } from '../acoustic/hearing.ts';
 import { type AlignedWord, type Evidence, FRAME_SECONDS, type Frames, isJudged, type ReadWord } from '../artifacts.ts';
 import { argmax, mean, quantile } from '../numbers.ts';
 import { type Syllable, syllabify } from '../prompt/syllables.ts';
@@ -90,7 +90,7 @@ function linguisticFeatures({ phones }: ReadWord, syllables: readonly Syllable[]
   );
 }
 
-export function gatherEvidence({ words, comparisons }: Words, hearing: Hearing): Evidence {
+export function gatherEvidence({ words, comparisons }: Words, acoustics: Acoustics): Evidence {
   const rows = comparisons.size;
   const evidence: Evidence = {
     phones: new Int32Array(rows),
@@ -98,7 +98,7 @@ export function gatherEvidence({ words, comparisons }: Words, hearing: Hearing):
     posteriors: new Float32Array(rows * CLASSES),
     embeddings: new Float32Array(rows * EMBEDDING),
   };
-  const prosody = new Prosody(hearing, words.filter(isJudged));
+  const prosody = new Prosody(acoustics, words.filter(isJudged));
   const usualFrames = quantile(
     [...comparisons.keys()].map((phone) => phone.endFrame - phone.startFrame),
     0.5,
@@ -119,7 +119,7 @@ export function gatherEvidence({ words, comparisons }: Words, hearing: Hearing):
     const fit = word.phones.flatMap((phone) =>
       Array.from(
         { length: phone.endFrame - phone.startFrame },
-        (_, i) => hearing.posteriors[(phone.startFrame + i) * CLASSES + comparisons.get(phone)!.id]!,
+        (_, i) => acoustics.posteriors[(phone.startFrame + i) * CLASSES + comparisons.get(phone)!.id]!,
       ),
     );
     const whole = {
@@ -132,15 +132,15 @@ export function gatherEvidence({ words, comparisons }: Words, hearing: Hearing):
       const frames = phone.endFrame - phone.startFrame;
       // A phone that went unsaid is described by the frames on either side of its place.
       const start = frames ? phone.startFrame : phone.startFrame - 1;
-      const end = frames ? phone.endFrame : Math.min(phone.endFrame + 1, hearing.frames);
+      const end = frames ? phone.endFrame : Math.min(phone.endFrame + 1, acoustics.frames);
       const means = evidence.posteriors.subarray(row * CLASSES, (row + 1) * CLASSES);
-      meanRows(hearing.posteriors, CLASSES, start, end, means);
-      meanRows(hearing.embeddings, EMBEDDING, start, end, evidence.embeddings.subarray(row * EMBEDDING));
+      meanRows(acoustics.posteriors, CLASSES, start, end, means);
+      meanRows(acoustics.embeddings, EMBEDDING, start, end, evidence.embeddings.subarray(row * EMBEDDING));
       const beside = (kind: AlignedWord['kind']): boolean =>
         (index === 0 && words[wordIndex - 1]?.kind === kind) ||
         (index === word.phones.length - 1 && words[wordIndex + 1]?.kind === kind);
       const features: Partial<Features> = {
-        ...acousticFeatures(id, means, hearing.posteriors.subarray(start * CLASSES, end * CLASSES)),
+        ...acousticFeatures(id, means, acoustics.posteriors.subarray(start * CLASSES, end * CLASSES)),
         ...linguistic[index]!,
         ...gains,
         ...prosody.measure({ startFrame: start, endFrame: end }),

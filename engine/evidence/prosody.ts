@@ -1,6 +1,6 @@
 // Pitch, loudness and stress. Pitch is in semitones and level in decibels, both against the reader's own median.
 
-import type { Hearing } from '../acoustic/hearing.ts';
+import type { Acoustics } from '../acoustic/acoustics.ts';
 import type { Frames, ReadWord } from '../artifacts.ts';
 import { mean, quantile } from '../numbers.ts';
 import { hasLexicalStress, type Syllable } from '../prompt/syllables.ts';
@@ -9,20 +9,20 @@ type Measures = Record<'levelDb' | 'pitch' | 'pitchChange' | 'voiced' | 'stressO
 type Margins = Record<'stressMargin' | 'levelMargin' | 'pitchMargin' | 'lengthMargin', number>;
 
 export class Prosody {
-  readonly #hearing: Hearing;
+  readonly #acoustics: Acoustics;
   readonly #usualHertz: number;
   readonly #usualPower: number;
 
-  constructor(hearing: Hearing, words: readonly ReadWord[]) {
+  constructor(acoustics: Acoustics, words: readonly ReadWord[]) {
     const spoken = (track: Float32Array): number[] =>
       words.flatMap((word) => [...track.subarray(word.startFrame, word.endFrame)]);
-    this.#hearing = hearing;
-    this.#usualHertz = quantile(spoken(hearing.pitchHertz).filter(Boolean), 0.5);
-    this.#usualPower = quantile(spoken(hearing.power), 0.5);
+    this.#acoustics = acoustics;
+    this.#usualHertz = quantile(spoken(acoustics.pitchHertz).filter(Boolean), 0.5);
+    this.#usualPower = quantile(spoken(acoustics.power), 0.5);
   }
 
   measure({ startFrame, endFrame }: Frames): Measures {
-    const { pitchHertz, power, stress } = this.#hearing;
+    const { pitchHertz, power, stress } = this.#acoustics;
     const semitones = pitchHertz
       .subarray(startFrame, endFrame)
       .filter(Boolean)

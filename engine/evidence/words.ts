@@ -1,7 +1,7 @@
 // From the decode's findings to the artifact's words, with what the free decode says of each phone.
 
 import { CLASSES, isVowel, PHONE_ID, PHONES, parseSounds, SILENCE } from '../../shared/phones.ts';
-import type { Hearing } from '../acoustic/hearing.ts';
+import type { Acoustics } from '../acoustic/acoustics.ts';
 import type { AlignedPhone, AlignedWord, ExtraPhone, PromptPart } from '../artifacts.ts';
 import { argmax } from '../numbers.ts';
 import type { SpokenWord } from '../search/decode.ts';
@@ -67,7 +67,11 @@ function isAddedSound(finding: Finding, previous: Finding | undefined, posterior
   return likeliest.filter((id) => isVowel(PHONES[id]!)).length < PHONE_FRAMES;
 }
 
-export function describeWords(found: readonly Finding[], parts: readonly PromptPart[], { posteriors }: Hearing): Words {
+export function describeWords(
+  found: readonly Finding[],
+  parts: readonly PromptPart[],
+  { posteriors }: Acoustics,
+): Words {
   const findings = found.filter((finding, index) => !isAddedSound(finding, found[index - 1], posteriors));
   const listener = new Listener(posteriors, findings);
   const comparisons: Words['comparisons'] = new Map();

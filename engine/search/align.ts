@@ -1,7 +1,7 @@
 // The align stage: what was heard and a prompt to timed phones and their evidence, or to the reason why there are none.
 
 import type { UnscorableReason } from '../../shared/assessment.ts';
-import { type Hearing, speechFrames } from '../acoustic/hearing.ts';
+import { type Acoustics, speechFrames } from '../acoustic/acoustics.ts';
 import { type Alignment, isJudged, type PromptPart, type Submission } from '../artifacts.ts';
 import { measureQuality } from '../audio/quality.ts';
 import { gatherEvidence } from '../evidence/evidence.ts';
@@ -31,12 +31,12 @@ function emissionsFor(posteriors: Float32Array, prompt: readonly PromptPart[]): 
 
 /** The words of the prompt in what was heard, and how well they match it. */
 export function* findWords(
-  hearing: Hearing,
+  acoustics: Acoustics,
   prompt: readonly PromptPart[],
   kernels: Kernels,
 ): Steps<Words & { match: number }> {
-  const emissions = emissionsFor(hearing.posteriors, prompt);
-  const decoding = yield* decode(kernels, emissions, { startFrame: 0, endFrame: hearing.frames }, prompt);
+  const emissions = emissionsFor(acoustics.posteriors, prompt);
+  const decoding = yield* decode(kernels, emissions, { startFrame: 0, endFrame: acoustics.frames }, prompt);
   if (!decoding) return { ...NO_WORDS, match: -1 };
   yield;
   const findings = resolveMiscues(
@@ -44,23 +44,23 @@ export function* findWords(
     prompt,
     (frames, first, end) => atOnce(decode(kernels, emissions, frames, prompt, { first, end }))?.visits,
   );
-  const [found, speech] = [describeWords(findings, prompt, hearing), speechFrames(hearing)];
+  const [found, speech] = [describeWords(findings, prompt, acoustics), speechFrames(acoustics)];
   const match = promptMatch(decoding.score, emissions, speech.length, prompt);
   return {
     ...found,
-    match: found.words.some((word) => word.kind === 'read') ? fairMatch(match, found.words, hearing, speech) : -1,
+    match: found.words.some((word) => word.kind === 'read') ? fairMatch(match, found.words, acoustics, speech) : -1,
   };
 }
 
 /** Mumbled words go unheard, though they were not skipped. So each is placed where it fits best, and judged there. */
 function placeWords(
-  hearing: Hearing,
+  acoustics: Acoustics,
   speech: readonly number[],
   prompt: readonly PromptPart[],
   kernels: Kernels,
 ): Words | undefined {
-  const posteriors = asMumbled(hearing, speech, prompt);
-  const whole = { startFrame: 0, endFrame: hearing.frames };
+  const posteriors = asMumbled(acoustics, speech, prompt);
+  const whole = { startFrame: 0, endFrame: acoustics.frames };
   const decoding =
     posteriors &&
     atOnce(decode(kernels, emissionsFor(posteriors, prompt), whole, prompt, { first: 0, end: prompt.length }));
@@ -68,34 +68,34 @@ function placeWords(
     ? describeWords(
         decoding.visits.map((visit) => ({ kind: 'read', visit })),
         prompt,
-        hearing,
+        acoustics,
       )
     : undefined;
 }
 
 function* alignPrompt(
   prompt: readonly PromptPart[],
-  hearing: Hearing,
+  acoustics: Acoustics,
   kernels: Kernels,
   manifest: Manifest,
 ): Steps<Omit<Alignment, 'strictness'>> {
-  const speech = speechFrames(hearing);
-  const quality = measureQuality(hearing, speech);
+  const speech = speechFrames(acoustics);
+  const quality = measureQuality(acoustics, speech);
   const artifact = (found: Words, refusal?: UnscorableReason): Omit<Alignment, 'strictness'> => ({
     model: modelName(manifest),
     quality,
     ...(refusal && { refusal }),
     words: found.words,
-    evidence: gatherEvidence(found, hearing),
+    evidence: gatherEvidence(found, acoustics),
   });
   if (speech.length < LEAST_SPEECH_FRAMES) return artifact(NO_WORDS, 'no_speech');
   if (quality.snrDb < LEAST_SNR_DB) return artifact(NO_WORDS, 'too_noisy');
   if (!prompt.some(isKnown)) return artifact(NO_WORDS, 'no_known_words');
-  const matched = yield* findWords(hearing, prompt, kernels);
+  const matched = yield* findWords(acoustics, prompt, kernels);
   yield;
   const isPrompt = matched.match >= manifest.thresholds.promptMatch;
   const isWhole = isPrompt && !matched.words.some((word) => word.kind === 'omitted');
-  const found = isWhole ? matched : (placeWords(hearing, speech, prompt, kernels) ?? (isPrompt && matched));
+  const found = isWhole ? matched : (placeWords(acoustics, speech, prompt, kernels) ?? (isPrompt && matched));
   if (!found) return artifact(NO_WORDS, 'off_prompt');
   return found.words.some(isJudged) ? artifact(found) : artifact(NO_WORDS, 'no_known_words');
 }
@@ -103,14 +103,14 @@ function* alignPrompt(
 /** The samples are read only for practice feedback. */
 export function* align(
   { prompt, samples, strictness, practice }: Submission,
-  hearing: Hearing,
+  acoustics: Acoustics,
   kernels: Kernels,
   manifest: Manifest,
 ): Steps<Alignment> {
-  const alignment = { ...(yield* alignPrompt(prompt, hearing, kernels, manifest)), strictness };
+  const alignment = { ...(yield* alignPrompt(prompt, acoustics, kernels, manifest)), strictness };
   if (!practice || alignment.refusal) return alignment;
   return {
     ...alignment,
-    contrasts: gatherContrasts(alignment, practice, new Landmarks(kernels, samples, speechFrames(hearing))),
+    contrasts: gatherContrasts(alignment, practice, new Landmarks(kernels, samples, speechFrames(acoustics))),
   };
 }

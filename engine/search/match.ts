@@ -1,7 +1,7 @@
 // Whether the speech is this prompt at all. The constants were chosen on training and development speakers.
 
 import { CLASSES, SILENCE } from '../../shared/phones.ts';
-import type { Hearing } from '../acoustic/hearing.ts';
+import type { Acoustics } from '../acoustic/acoustics.ts';
 import type { AlignedWord, PromptPart } from '../artifacts.ts';
 import { argmax, mean, sum } from '../numbers.ts';
 import { ANY_SPEECH, type Emissions, FRAME_COSTS } from './emissions.ts';
@@ -52,7 +52,7 @@ export function promptMatch(
 }
 
 /** The posterior of the likeliest phone, averaged from the first speech to the last, with 0 in each halt. */
-function plainness({ posteriors }: Hearing, speech: readonly number[]): number {
+function plainness({ posteriors }: Acoustics, speech: readonly number[]): number {
   const rows = speech.map((frame) => frame * CLASSES);
   const best = rows.map((row) => posteriors[row + argmax(posteriors, row, row + SILENCE)]!);
   const steps = speech.map((frame, index) => Math.min(frame - (speech[index - 1] ?? frame - 1), LONGEST_HALT_FRAMES));
@@ -63,35 +63,35 @@ function plainness({ posteriors }: Hearing, speech: readonly number[]): number {
 export function fairMatch(
   match: number,
   words: readonly AlignedWord[],
-  hearing: Hearing,
+  acoustics: Acoustics,
   speech: readonly number[],
 ): number {
   const count = (kind: AlignedWord['kind']): number => words.filter((word) => word.kind === kind).length;
   const missing = Math.max(1 - count('read') / Math.min(count('read') + count('omitted'), MISSING.words), 0);
   const { from, wholly, leastFrames } = STRUGGLING;
-  const struggle = speech.length < leastFrames ? 0 : (from - plainness(hearing, speech)) / (from - wholly);
+  const struggle = speech.length < leastFrames ? 0 : (from - plainness(acoustics, speech)) / (from - wholly);
   const share = Math.min(Math.max(struggle, 0), 1);
   return match + share * STRUGGLING.allowance - (1 - share) * MISSING.match * missing;
 }
 
 /** For a mumbled sentence, the posteriors given that every voiced frame is speech. */
 export function asMumbled(
-  hearing: Hearing,
+  acoustics: Acoustics,
   speech: readonly number[],
   prompt: readonly PromptPart[],
 ): Float32Array | undefined {
-  const voiced = [...hearing.pitchHertz.keys()].filter((frame) => hearing.pitchHertz[frame]);
+  const voiced = [...acoustics.pitchHertz.keys()].filter((frame) => acoustics.pitchHertz[frame]);
   const pace = voiced.length / sum(prompt.map(phoneCount));
-  const speechShare = mean(voiced.map((frame) => -Math.expm1(hearing.posteriors[frame * CLASSES + SILENCE]!)));
+  const speechShare = mean(voiced.map((frame) => -Math.expm1(acoustics.posteriors[frame * CLASSES + SILENCE]!)));
   const mumbled =
     prompt.length <= MUMBLING.mostParts &&
     pace >= MUMBLING.leastFramesAPhone &&
     pace <= MUMBLING.mostFramesAPhone &&
     speechShare >= MUMBLING.leastSpeechShare &&
     speechShare <= MUMBLING.mostSpeechShare &&
-    plainness(hearing, speech) < MUMBLING.plainness;
+    plainness(acoustics, speech) < MUMBLING.plainness;
   if (!mumbled) return undefined;
-  const posteriors = hearing.posteriors.slice();
+  const posteriors = acoustics.posteriors.slice();
   for (const frame of voiced) {
     const row = posteriors.subarray(frame * CLASSES, (frame + 1) * CLASSES);
     row[SILENCE] = Math.min(...row);

@@ -8,10 +8,10 @@ export class Align extends WorkerEntrypoint<Cloudflare.Env> {
   async run(submission: Submission): Promise<Alignment> {
     const seconds = submission.samples.length / SAMPLE_RATE;
     const pause = (): Promise<void> => giveWay(seconds);
-    const hearing = await engine.hear(submission.samples, { pause });
+    const acoustics = await engine.hear(submission.samples, { pause });
     // The call keeps its argument alive, and the search needs the memory: five minutes of samples are 10 MB.
     if (!submission.practice) submission.samples = new Int16Array();
-    const alignment = await engine.align(submission, hearing, { pause });
+    const alignment = await engine.align(submission, acoustics, { pause });
     await pause();
     return alignment;
   }

@@ -3,8 +3,8 @@
 // Usage: node bridge.ts ACOUSTIC.bin
 
 import { readFileSync, readSync, writeSync } from 'node:fs';
+import { hear } from '../../engine/acoustic/acoustics.ts';
 import { Encoder } from '../../engine/acoustic/encoder.ts';
-import { hear } from '../../engine/acoustic/hearing.ts';
 import { gatherEvidence } from '../../engine/evidence/evidence.ts';
 import type { RunModel } from '../../engine/inference.ts';
 import { Kernels } from '../../engine/kernels/kernels.ts';
@@ -50,11 +50,11 @@ const encoder = new Encoder(compile('encoder'), readFileSync(process.argv[2]!));
 
 for (;;) {
   const { samples, prompts } = receive<Request>();
-  const hearing = atOnce(hear(samples, kernels, encoder));
+  const acoustics = atOnce(hear(samples, kernels, encoder));
   const alignments = [];
   for (const { text, pronunciations } of prompts) {
-    const found = atOnce(findWords(hearing, await readPrompt(text, pronunciations, { lexicon, speller }), kernels));
-    alignments.push({ words: found.words, evidence: gatherEvidence(found, hearing) });
+    const found = atOnce(findWords(acoustics, await readPrompt(text, pronunciations, { lexicon, speller }), kernels));
+    alignments.push({ words: found.words, evidence: gatherEvidence(found, acoustics) });
   }
   send({ alignments });
 }

@@ -15,7 +15,7 @@ BANDS = 80
 # As in engine/audio/features.ts.
 _PITCH_MARGIN = 170
 _QUIETEST_VOICE = 0.25
-_LOUD_STEPS = 20
+_LOUD_STEPS = 10
 _QUIETEST_LEVEL = 1e-8
 
 

@@ -38,15 +38,15 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
     return theirs.map((value, i) => Math.abs(ours[i * stride] - value));
   };
 
-  const hearing = await engine.hear(samples);
-  const features = logMel(kernels, samples, 0, frameCount(samples), hearing.speechLevel);
+  const acoustics = await engine.hear(samples);
+  const features = logMel(kernels, samples, 0, frameCount(samples), acoustics.speechLevel);
   const { posteriors, embeddings } = encoder.encode(features);
   expect(Math.max(...gaps(features, python.features))).toBeLessThan(1e-4);
   expect(mean(gaps(posteriors, python.posteriors))).toBeLessThan(0.06);
   expect(mean(gaps(embeddings, python.embeddings))).toBeLessThan(0.03);
 
   const prompt = await engine.readPrompt(python);
-  const { ratings } = await engine.classify(await engine.align({ samples, prompt }, hearing));
+  const { ratings } = await engine.classify(await engine.align({ samples, prompt }, acoustics));
   for (const name of RATINGS)
     expect(Math.max(...gaps(ratings[name], python.ratings[name], 1)), name).toBeLessThan(0.05);
 });

@@ -1,6 +1,6 @@
 // One reading through the product's own stages, as models/training/study/evidence.py reads it.
 
-import { speechFrames } from '../../../engine/acoustic/hearing.ts';
+import { speechFrames } from '../../../engine/acoustic/acoustics.ts';
 import { isJudged } from '../../../engine/artifacts.ts';
 import { FEATURES } from '../../../engine/evidence/evidence.ts';
 import type { Engine } from '../../../engine/index.ts';
@@ -13,8 +13,8 @@ export async function describe(reading: Reading, engine: Engine, withLandmarks: 
   const texts = reading.words.map((word) => word.text);
   const prompt = await engine.readPrompt({ text: texts.join(' '), pronunciations: reading.pronunciations });
   const { samples } = await engine.decode(await readBytes(reading.path));
-  const hearing = await engine.hear(samples);
-  const alignment = await engine.align({ samples, prompt, accent: 'any', strictness: 'lenient' }, hearing);
+  const acoustics = await engine.hear(samples);
+  const alignment = await engine.align({ samples, prompt, accent: 'any', strictness: 'lenient' }, acoustics);
   const classification = await engine.classify(alignment);
   const judgement = await engine.aggregate(classification);
 
@@ -35,7 +35,7 @@ export async function describe(reading: Reading, engine: Engine, withLandmarks: 
     score: classification.ratings.score,
     landmarks: withLandmarks
       ? await engine.withKernels((kernels) => {
-          const landmarks = new Landmarks(kernels, samples, speechFrames(hearing));
+          const landmarks = new Landmarks(kernels, samples, speechFrames(acoustics));
           return Float32Array.from(found.flatMap(({ phones }) => phones.flatMap((phone) => [...landmarks.of(phone)])));
         })
       : undefined,

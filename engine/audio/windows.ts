@@ -1,0 +1,123 @@
+// Cuts a recording into the windows that the acoustic model reads: one for each phrase, with the pauses left out.
+//
+// A file is heard as a stream that came at once. So each choice here rests on the levels within a few seconds, and never
+// on the recording's length or on its loudest part. That gives a sentence the same windows alone and inside a passage.
+// Beyond the recording's ends there is taken to be silence, so silence that is added there changes nothing.
+
+import type { Window } from '../inference.ts';
+import { speechLevel } from './features.ts';
+
+/** The most that the acoustic model reads at once: 6.4 s. */
+export const WINDOW_FRAMES = 320;
+/** Heard on each side of a phrase. Quiet of twice this length is a pause. */
+const MARGIN_FRAMES = 11;
+/** Heard on each side of a cut inside a phrase that is too long for one window. */
+const CONTEXT_FRAMES = 25;
+/** A frame is compared with the second before it and the second after. */
+const REACH_FRAMES = 50;
+/** Levels are smoothed over 0.1 s, which a click does not fill. */
+const SMOOTHING_REACH_FRAMES = 2;
+
+/** Ratios of power. A frame is quiet when it is far under the speech, or under it and close to the noise. */
+const FAR_UNDER_SPEECH = 1e-3;
+const UNDER_SPEECH = 0.1;
+const CLOSE_TO_NOISE = 4;
+/** Where nothing rises this far above the noise, there is only noise. */
+const STEADY = 1.5;
+
+/** A breath or a far voice is not brought up to the level of the speech near it: it stays this far under. */
+const LEAST_SHARE_OF_NEARBY_LEVEL = 1 / 30;
+const NEARBY_FRAMES = { before: 250, after: 75 };
+
+/** `start` may be negative, and `end` past the recording's. */
+export interface LevelledWindow extends Window {
+  /** The variance of its speech, as a share of full scale. */
+  level: number;
+}
+
+/** `combine` over `values[first..last]`, which are 0 outside the recording. */
+function over(values: Float32Array, first: number, last: number, combine: (a: number, b: number) => number): number {
+  let result = values[first] ?? 0;
+  for (let frame = first + 1; frame <= last; frame++) result = combine(result, values[frame] ?? 0);
+  return result;
+}
+
+function smoothed(levels: Float32Array, combine: (a: number, b: number) => number): Float32Array {
+  return levels.map((_, frame) =>
+    over(levels, frame - SMOOTHING_REACH_FRAMES, frame + SMOOTHING_REACH_FRAMES, combine),
+  );
+}
+
+/** Each frame's level; the mean level around it; and the level that is kept up all around it. */
+function measure(stepLevels: Float32Array): Record<'own' | 'mean' | 'sustained', Float32Array> {
+  const own = Float32Array.from(
+    { length: stepLevels.length / 2 },
+    (_, frame) => (stepLevels[2 * frame]! + stepLevels[2 * frame + 1]!) / 2,
+  );
+  const mean = smoothed(own, (a, b) => a + b).map((total) => total / (2 * SMOOTHING_REACH_FRAMES + 1));
+  return { own, mean, sustained: smoothed(own, Math.min) };
+}
+
+type Levels = ReturnType<typeof measure>;
+
+function isQuiet({ own, mean, sustained }: Levels, frame: number): boolean {
+  let speech = 0;
+  let leastBefore = Infinity;
+  let leastAfter = Infinity;
+  for (let distance = 0; distance <= REACH_FRAMES; distance++) {
+    speech = Math.max(speech, sustained[frame - distance] ?? 0, sustained[frame + distance] ?? 0);
+    if (distance <= SMOOTHING_REACH_FRAMES) continue;
+    leastBefore = Math.min(leastBefore, mean[frame - distance] ?? 0);
+    leastAfter = Math.min(leastAfter, mean[frame + distance] ?? 0);
+  }
+  // The louder side's, so that digital silence on one side does not make the room's noise count as sound.
+  const noise = Math.max(leastBefore, leastAfter);
+  const threshold = Math.max(FAR_UNDER_SPEECH * speech, Math.min(UNDER_SPEECH * speech, CLOSE_TO_NOISE * noise));
+  return speech <= STEADY * noise || own[frame]! <= threshold;
+}
+
+/** The stretches between pauses, with their margins. They never overlap. */
+function phrases(levels: Levels): { start: number; end: number }[] {
+  const found: { start: number; end: number }[] = [];
+  for (let frame = 0; frame < levels.own.length; frame++) {
+    if (isQuiet(levels, frame)) continue;
+    const last = found.at(-1);
+    const start = frame - MARGIN_FRAMES;
+    const end = frame + 1 + MARGIN_FRAMES;
+    if (last && start < last.end) last.end = end;
+    else found.push({ start, end });
+  }
+  return found;
+}
+
+/** A phrase that is too long is cut at the quietest place in the second half of each window. */
+function* cut({ start, end }: { start: number; end: number }, { mean }: Levels): Generator<Window> {
+  let keepStart = start;
+  while (end - start > WINDOW_FRAMES) {
+    let keepEnd = start + WINDOW_FRAMES / 2;
+    const latest = Math.min(start + WINDOW_FRAMES, end - CONTEXT_FRAMES) - CONTEXT_FRAMES;
+    for (let frame = keepEnd; frame <= latest; frame++) if (mean[frame]! < mean[keepEnd]!) keepEnd = frame;
+    yield { start, end: keepEnd + CONTEXT_FRAMES, keepStart, keepEnd };
+    start = keepEnd - CONTEXT_FRAMES;
+    keepStart = keepEnd;
+  }
+  yield { start, end, keepStart, keepEnd: end };
+}
+
+/** `stepLevels` has two for each frame. */
+export function findWindows(stepLevels: Float32Array): LevelledWindow[] {
+  const levels = measure(stepLevels);
+  return phrases(levels)
+    .flatMap((phrase) => [...cut(phrase, levels)])
+    .map(({ start, end, keepStart, keepEnd }) => {
+      const own = speechLevel(stepLevels.subarray(2 * Math.max(start, 0), 2 * end));
+      const nearby = over(levels.sustained, start - NEARBY_FRAMES.before, end + NEARBY_FRAMES.after, Math.max);
+      return {
+        start,
+        end,
+        keepStart: Math.max(keepStart, 0),
+        keepEnd: Math.min(keepEnd, levels.own.length),
+        level: Math.max(own, LEAST_SHARE_OF_NEARBY_LEVEL * nearby),
+      };
+    });
+}
