@@ -3,12 +3,14 @@
 
 import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { withRunner } from '../clients/cli/runner.ts';
 import { nodeHost } from '../engine/hosts/node.ts';
+import { withPool } from '../engine/hosts/node-pool.ts';
 import { createEngine } from '../engine/index.ts';
 import { mean } from '../engine/numbers.ts';
 import { byPromptWord } from '../models/evaluation/agreement.ts';
+import { batchingJudge } from '../models/evaluation/batches.ts';
 import { readCorpus, type Split } from '../models/evaluation/corpus.ts';
+import { poolBackend } from '../models/evaluation/judge-batch.ts';
 import { Random } from '../models/evaluation/random.ts';
 import { table } from '../shared/node/terminal.ts';
 import { wav } from '../shared/node/wav.ts';
@@ -56,13 +58,13 @@ const recordings = await Promise.all(
 );
 const prompts = utterances.map(({ scores }) => scores.words.map((word) => word.text));
 
-await withRunner({}, async (run) => {
+await withPool({}, async (pool) => {
+  const judge = batchingJudge(poolBackend(pool));
   const rows = [['', 'not scored', 'same word verdict, of those scored']];
   let clean: boolean[][] | undefined;
   for (const [name, save] of Object.entries(WAYS)) {
-    const outcomes = await run(
-      name,
-      recordings.map((samples, i) => ({ audio: async () => save(samples), fields: { text: prompts[i]!.join(' ') } })),
+    const outcomes = await Promise.all(
+      recordings.map((samples, i) => judge(async () => save(samples), { text: prompts[i]!.join(' ') })),
     );
     const flags = outcomes.map((outcome, i) =>
       outcome?.scores ? byPromptWord(prompts[i]!, outcome).map((words) => words.some(isFlagged)) : [],

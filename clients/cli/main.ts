@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { PART_NAMES } from '../../models/evaluation/part-names.ts';
 import project from '../../package.json' with { type: 'json' };
 import { LANGUAGES } from '../../shared/confusions.ts';
 import { wholeNumber } from './arguments.ts';
@@ -68,16 +69,20 @@ Examples:
 promptCommand('check').description('show how a prompt will be read').argument('[text]', 'the prompt').action(check);
 
 clientCommand('evaluate')
-  .description("measure agreement with the experts of a corpus in speechocean762's layout")
-  .argument('<corpus>', "the corpus's folder")
+  .description('measure agreement with experts, the errors that are caught, and false alarms')
+  .argument('<corpus>', "a folder of corpora (docs/accuracy.md), or one in speechocean762's layout")
   .addOption(
-    new Option('--split <name>', 'dev is every fifth speaker of train')
+    new Option('--split <name>', 'dev is every fifth speaker of the training sets')
       .choices(['test', 'dev', 'train'])
       .default('test'),
   )
-  .option('--natives <dir>', "native speech in LibriSpeech's layout, for false alarms")
+  .addOption(new Option('--parts <names...>', 'which to run (default: all)').choices(PART_NAMES))
+  .option('--natives <dir>', "native speech in LibriSpeech's layout, in place of the folder's librispeech")
+  .option('--planted <dir>', "errors planted by a synthetic voice, in place of the folder's planted")
   .option('--group-by <traits...>', 'age, gender or both', ['age', 'gender'])
-  .option('--trials <count>', 'edited prompts of each kind; 0 for none', wholeNumber(0, 100_000), 300)
+  .option('--trials <count>', 'edits of each kind; 0 for none (default: 300 on test, or 120)', wholeNumber(0, 100_000))
+  .option('--limit <count>', 'the most recordings to take from each corpus', wholeNumber(1, 1_000_000))
+  .option('--misses <file>', 'list the trials that came out wrong, as JSON lines')
   .option('--report <file>', 'where the HTML report goes', 'phonemark-report.html')
   .action(async (corpus, options) => (await import('./evaluate.ts')).evaluate(corpus, options));
 

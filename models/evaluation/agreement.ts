@@ -1,8 +1,10 @@
 // Pairs of our judgements and the experts', and of each expert's and the others'.
 
 import { mean, sum } from '../../engine/numbers.ts';
-import type { AssessedWord, Assessment } from '../../shared/assessment.ts';
+import type { AssessedWord } from '../../shared/assessment.ts';
+import type { Pronunciations } from '../../shared/pronunciations.ts';
 import { isFlagged } from '../../shared/verdicts.ts';
+import type { Outcome } from './batches.ts';
 import type { CorpusWord, Utterance } from './corpus.ts';
 import type { Pair } from './metrics.ts';
 
@@ -11,6 +13,7 @@ export const MISPRONOUNCED = 1.5;
 const PLAINLY_WRONG = 0.5;
 /** Our score below which a phone counts as plainly wrong, chosen on development speakers. */
 const PLAINLY_WRONG_SCORE = 40;
+const WELL_READ_ACCURACY = 8;
 
 const PASSAGE = {
   sentenceScore: ['overall', 'total'],
@@ -32,15 +35,32 @@ const KINDS = [
 
 export type Pairs = Record<(typeof KINDS)[number], (Pair & { label: string })[]>;
 
-/** Undefined where the service refused the request. */
-export type Outcome = Assessment | undefined;
-
 function noPairs(): Pairs {
   return Object.fromEntries(KINDS.map((kind) => [kind, []])) as unknown as Pairs;
 }
 
 export function isMispronounced(word: CorpusWord): boolean {
   return word['phones-accuracy'].some((rating) => rating < MISPRONOUNCED);
+}
+
+export function isWellRead({ scores }: Utterance): boolean {
+  return scores.accuracy >= WELL_READ_ACCURACY && !scores.words.some(isMispronounced);
+}
+
+export function textOf({ scores }: Utterance): string {
+  return scores.words.map((word) => word.text).join(' ');
+}
+
+/** The request's field that gives these words their phones: all of them, or the one at `only`. */
+export function pronunciationsOf(words: readonly Pick<CorpusWord, 'text' | 'phones'>[], only?: number): Pronunciations {
+  const keys = words.map(({ text }) => text.toLowerCase());
+  return words
+    .map(({ text, phones }, at) => ({
+      word: text,
+      occurrence: keys.slice(0, at + 1).filter((key) => key === keys[at]).length,
+      accept: [phones.join(' ')],
+    }))
+    .filter((_, at) => only === undefined || at === only);
 }
 
 /** For each word of a prompt made by joining words with spaces, the assessed words that it was read as. */
@@ -50,7 +70,8 @@ export function byPromptWord<Word extends Pick<AssessedWord, 'span'>>(
 ): Word[][] {
   let start = 0;
   return texts.map((text) => {
-    const [from, to] = [start, start + text.length];
+    const from = start;
+    const to = start + text.length;
     start = to + 1;
     return outcome?.words.filter(({ span }) => span && span[0] < to && span[1] > from) ?? [];
   });

@@ -20,7 +20,8 @@ export function wordIdentityBaseline(
   const seen = training.flatMap(({ scores }) => scores.words.flatMap(phonesOf));
   const rates = (key: 'phone' | 'inWord'): Map<string, number> =>
     new Map([...Map.groupBy(seen, (one) => one[key])].map(([name, all]) => [name, mean(all.map((one) => one.wrong))]));
-  const [overall, inWords] = [rates('phone'), rates('inWord')];
+  const overall = rates('phone');
+  const inWords = rates('inWord');
 
   const pairs = { phones: [] as Pair[], words: [] as Pair[] };
   for (const { speaker, scores } of utterances) {

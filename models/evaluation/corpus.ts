@@ -94,7 +94,7 @@ async function optionalLookup<T>(path: string, schema: z.ZodType<T>): Promise<(i
   return existsSync(path) ? lookup(path, schema) : () => undefined;
 }
 
-/** Development speakers are every fifth, in order of id, as in models/training/corpora.py. */
+/** Development speakers are every fifth, in order of id. */
 export function inSplit<T extends Recording>(recordings: T[], split: Split): T[] {
   if (split === 'test') return recordings;
   const speakers = [...new Set(recordings.map(({ speaker }) => speaker))].sort();

@@ -1,166 +1,86 @@
-// Takes a corpus through the service, and gathers every figure.
+// Runs the parts of an evaluation together, so that they share each recording's hearing, and gathers their figures.
 
-import type { Job, Runner } from '../../clients/cli/runner.ts';
-import type { Fields } from '../../clients/cli/service.ts';
+import { withPool } from '../../engine/hosts/node-pool.ts';
 import { readBytes } from '../../shared/node/files.ts';
-import { isFlagged } from '../../shared/verdicts.ts';
-import { byPromptWord, expertPairs, isMispronounced, type Outcome, ourPairs } from './agreement.ts';
-import { wordIdentityBaseline } from './baseline.ts';
-import type { NativeRecording, Recording, Utterance } from './corpus.ts';
-import { type Curves, curvesOf } from './curves.ts';
-import { type Fairness, fairness, type Trait } from './fairness.ts';
-import { type Figures, figuresOf } from './figures.ts';
-import { areaUnderCurve, type Pair } from './metrics.ts';
-import { Random } from './random.ts';
-import { inAnotherRoom } from './rooms.ts';
-import {
-  type GoodReading,
-  LEARNER_TRIALS,
-  makeTrials,
-  NEAR_PHONE_TRIALS,
-  pronunciationsOf,
-  type TrialMaker,
-} from './trials.ts';
+import { type Backend, batchingJudge, type Judge } from './batches.ts';
+import type { Trait } from './fairness.ts';
+import { poolBackend } from './judge-batch.ts';
+import { readMaterial, type Sources } from './material.ts';
+import type { Context, Findings, Part } from './part.ts';
+import { PART_NAMES, type PartName } from './part-names.ts';
+import { accents } from './parts/accents.ts';
+import { experts } from './parts/experts.ts';
+import { miscues } from './parts/miscues.ts';
+import { natives } from './parts/natives.ts';
+import { pairs } from './parts/pairs.ts';
+import { passages } from './parts/passages.ts';
+import { prefixes } from './parts/prefixes.ts';
+import { scores } from './parts/scores.ts';
+import { stress } from './parts/stress.ts';
+import { Vocabulary } from './vocabulary.ts';
 
-export interface Material {
-  utterances: Utterance[];
-  /** For the baseline. */
-  training: Utterance[];
-  natives: NativeRecording[];
-  traits: Trait[];
-  trials: number;
+const PARTS: Record<PartName, Part> = { pairs, prefixes, scores, experts, miscues, natives, accents, stress, passages };
+
+export interface EvaluationOptions extends Sources {
+  /** A folder of models, in place of the shipped ones. */
+  models?: string;
+  /** Judges in place of this process's engine, which then only chooses the trials. */
+  backend?: Backend;
+  parts?: readonly PartName[];
+  /** By default 300 on the test split, and 120 on the others. */
+  trials?: number;
+  traits?: Trait[];
+  onProgress?: (done: number, total: number) => void;
 }
 
-export interface Evaluation {
+export interface Evaluation extends Findings {
   model: string | null;
+  /** Of the learners' corpus. */
   recordings: number;
   speakers: number;
-  /** With the corpus's phones. */
-  notScored: number;
-  figures: Figures;
-  fairness: Fairness[];
-  curves: Curves;
+  /** The folders that were looked for and not found. */
+  missing: string[];
 }
 
-const WELL_READ_ACCURACY = 8;
-
-function job({ path }: Recording, fields: Fields): Job {
-  return { audio: () => readBytes(path), fields };
-}
-
-function textOf({ scores }: Utterance): string {
-  return scores.words.map((word) => word.text).join(' ');
-}
-
-function isWellRead({ scores }: Utterance): boolean {
-  return scores.accuracy >= WELL_READ_ACCURACY && !scores.words.some(isMispronounced);
-}
-
-class Shares extends Map<string, Pair[]> {
-  count(name: string, { speaker }: Recording, values: readonly (boolean | number)[]): void {
-    if (!this.has(name)) this.set(name, []);
-    this.get(name)!.push(...values.map((value) => ({ speaker, ours: Number(value), truth: 1 })));
-  }
-
-  /** Every word of a recording that was not scored counts as flagged. */
-  countFlagged(name: string, recording: Recording, text: string, outcome: Outcome): void {
-    this.count(
-      name,
-      recording,
-      byPromptWord(text.split(' '), outcome).map((words) => !outcome?.scores || words.some(isFlagged)),
-    );
-  }
-
-  async runTrials(
-    run: Runner,
-    makers: TrialMaker[],
-    readings: GoodReading[],
-    count: number,
-    prefix = '',
-  ): Promise<void> {
-    const trials = makers.flatMap((maker, seed) => makeTrials(maker, readings, count, new Random(seed)));
-    const outcomes = await run(
-      `Edited prompts${prefix && ', natives'}`,
-      trials.map((trial) => job(trial, trial.fields)),
-    );
-    trials.forEach((trial, index) => {
-      for (const [name, values] of Object.entries(trial.judge(outcomes[index]))) {
-        this.count(prefix ? prefix + name.charAt(0).toUpperCase() + name.slice(1) : name, trial, values);
-      }
-    });
-  }
-}
-
-async function evaluateNatives(
-  run: Runner,
-  { natives, trials }: Material,
-  learners: readonly Outcome[],
-  shares: Shares,
-): Promise<void> {
-  const clean = await run(
-    'Natives',
-    natives.map((native) => job(native, { text: native.text })),
-  );
-  const elsewhere = await run(
-    'Natives in other rooms',
-    natives.map(({ path, text }, seed) => ({
-      audio: async () => inAnotherRoom(await readBytes(path), new Random(seed)),
-      fields: { text },
-    })),
-  );
-  const overall = (outcome: Outcome): number => outcome?.scores?.overall ?? 0;
-  const readings = natives.map((native, index): GoodReading => {
-    shares.countFlagged('nativeWordsFlagged', native, native.text, clean[index]);
-    shares.countFlagged('nativeWordsFlaggedElsewhere', native, native.text, elsewhere[index]);
-    shares.count('nativesAboveLearners', native, [areaUnderCurve([overall(elsewhere[index])], learners.map(overall))]);
-    // A native's phones are those of the pronunciation that was heard, less any that a rule changed.
-    const texts = native.text.split(' ');
-    const words = byPromptWord(texts, clean[index]).map(([word, second], at) => {
-      const phones = word && !second && !word.guessed ? word.phones : [];
-      return {
-        text: texts[at]!,
-        phones: phones.map(({ phone }) => phone),
-        sure: phones.map(({ acceptedAs }) => !acceptedAs),
-      };
-    });
-    return { ...native, words };
+export async function runEvaluation(options: EvaluationOptions): Promise<Evaluation> {
+  const { models, parts = PART_NAMES, split, trials = split === 'test' ? 300 : 120, traits = [] } = options;
+  const material = await readMaterial(options);
+  let model: string | null = null;
+  const findings = await withPool({ models }, async (pool) => {
+    const batched = batchingJudge(options.backend ?? poolBackend(pool), options.onProgress);
+    const judge: Judge = async (source, fields) => {
+      const outcome = await batched(source, fields);
+      model ??= outcome?.model ?? null;
+      return outcome;
+    };
+    const context: Context = {
+      ...material,
+      judge,
+      trials,
+      traits,
+      vocabulary: await Vocabulary.load(pool.engine),
+      samplesOf: async (path) => (await pool.engine.decode(await readBytes(path))).samples,
+    };
+    return Promise.all(PART_NAMES.filter((name) => parts.includes(name)).map((name) => PARTS[name](context)));
   });
-  await shares.runTrials(run, NEAR_PHONE_TRIALS, readings, trials, 'native');
-}
-
-export async function runEvaluation(run: Runner, material: Material): Promise<Evaluation> {
-  const { utterances, training, natives, traits, trials } = material;
-  const withPhones = await run(
-    "With the corpus's phones",
-    utterances.map((one) => job(one, { text: textOf(one), pronunciations: pronunciationsOf(one.scores.words) })),
-  );
-  const withLexicon = await run(
-    'With our own lexicon',
-    utterances.map((one) => job(one, { text: textOf(one) })),
-  );
-
-  const shares = new Shares();
-  utterances.forEach((one, index) => {
-    shares.count('trueReadingRefused', one, [!withLexicon[index]?.scores]);
-    if (trials && isWellRead(one)) shares.countFlagged('unedited', one, textOf(one), withLexicon[index]);
-  });
-  const readings = utterances.filter(isWellRead).map((one) => ({
-    ...one,
-    words: one.scores.words.map((word) => ({ ...word, sure: word['phones-accuracy'].map((rating) => rating === 2) })),
-  }));
-  await shares.runTrials(run, LEARNER_TRIALS, readings, trials);
-  if (natives.length) await evaluateNatives(run, material, withLexicon, shares);
-
-  const [given, lexicon] = [ourPairs(utterances, withPhones), ourPairs(utterances, withLexicon)];
-  const experts = expertPairs(utterances);
-  const baseline = training.length ? wordIdentityBaseline(training, utterances) : undefined;
   return {
-    model: withPhones.find((outcome) => outcome?.model)?.model ?? null,
-    recordings: utterances.length,
-    speakers: new Set(utterances.map(({ speaker }) => speaker)).size,
-    notScored: withPhones.filter((outcome) => !outcome?.scores).length,
-    figures: figuresOf({ given, lexicon, experts, baseline, shares }),
-    fairness: traits.map((trait) => fairness(trait, utterances, lexicon.sentenceScore)),
-    curves: curvesOf(given),
+    model,
+    recordings: material.learners.length,
+    speakers: new Set(material.learners.map(({ speaker }) => speaker)).size,
+    missing: material.missing,
+    ...Object.assign({}, ...findings),
+    figures: Object.assign({}, ...findings.map(({ figures }) => figures)),
+    misses: findings.flatMap(({ misses }) => misses ?? []),
   };
+}
+
+/**
+ * Each figure's value by its name. One with nothing to count is absent, and one that is undefined is null.
+ *
+ * @example
+ * const { aloneCaught, phoneF1 } = await measureModels({ models: 'work/assets', corpora: 'corpora', split: 'dev' });
+ */
+export async function measureModels(options: EvaluationOptions): Promise<Record<string, number | null>> {
+  const { figures } = await runEvaluation(options);
+  return Object.fromEntries(Object.entries(figures).map(([name, { value }]) => [name, value]));
 }

@@ -42,7 +42,8 @@ function unexplained(values: readonly number[], factors: unknown[][]): number {
 
 /** `scores` has one pair for each utterance. Groups of fewer than five speakers are left out. */
 export function fairness(trait: Trait, utterances: readonly Utterance[], scores: readonly Pair[]): Fairness {
-  const [ours, theirs] = [standardise(scores.map((pair) => pair.ours)), standardise(scores.map((pair) => pair.truth))];
+  const ours = standardise(scores.map((pair) => pair.ours));
+  const theirs = standardise(scores.map((pair) => pair.truth));
   const all = scores.map((pair, i) => ({ ...pair, ours: ours[i]! - theirs[i]!, group: TRAITS[trait](utterances[i]!) }));
   const groups = [...Map.groupBy(all, (row) => row.group)]
     .map(([name, rows]) => ({ name, rows, speakers: new Set(rows.map((row) => row.speaker)).size }))
@@ -50,11 +51,9 @@ export function fairness(trait: Trait, utterances: readonly Utterance[], scores:
     .sort((a, b) => a.name!.replace('under', '0').localeCompare(b.name!.replace('under', '0')));
 
   const rows = groups.flatMap((group) => group.rows);
-  const [none, group, score] = [
-    rows.map(() => 0),
-    rows.map((row) => row.group),
-    rows.map((row) => Math.round(row.truth)),
-  ];
+  const none = rows.map(() => 0);
+  const group = rows.map((row) => row.group);
+  const score = rows.map((row) => Math.round(row.truth));
   const explained = (values: number[], given: unknown[]): number =>
     (unexplained(values, [given]) - unexplained(values, [given, group])) / unexplained(values, [none]) || 0;
   const errors = rows.map((row) => row.ours);

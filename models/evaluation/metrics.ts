@@ -1,6 +1,6 @@
 // Each metric is a function of sums over pairs, so resampling speakers only adds up their sums again.
 
-import { quantile, sum } from '../../engine/numbers.ts';
+import { mean, quantile, sum } from '../../engine/numbers.ts';
 import { Random } from './random.ts';
 
 /** What we said and what was so. For a verdict, 1 is "wrong". */
@@ -38,6 +38,17 @@ export const f1 = ratio((ours, truth) => [2 * ours * truth, ours + truth]);
 export const precision = ratio((ours, truth) => [ours * truth, ours]);
 export const recall = ratio((ours, truth) => [ours * truth, truth]);
 export const average = ratio((ours) => [ours, 1]);
+
+/** The mean of the groups' own means, over those that have any pairs. A pair's `truth` is its group's index. */
+export function meanOfGroups(groups: number): Metric {
+  return {
+    terms: (ours, group) => Array.from({ length: groups }, (_, index) => (index === group ? [ours, 1] : [0, 0])).flat(),
+    value: (sums) =>
+      mean(
+        Array.from({ length: groups }, (_, group) => sums[2 * group]! / sums[2 * group + 1]!).filter(Number.isFinite),
+      ),
+  };
+}
 
 export function calibrationBin(probability: number): number {
   return Math.min(Math.floor(probability * CALIBRATION_BINS), CALIBRATION_BINS - 1);

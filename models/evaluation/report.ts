@@ -31,7 +31,8 @@ function figure(plot: Markup, caption: string): Markup {
   return html`<figure>${plot}<figcaption>${caption}</figcaption></figure>`;
 }
 
-function plots({ figures: { phonePrecision, phoneRecall }, curves, fairness }: Evaluation): Markup {
+function plots({ figures: { phonePrecision, phoneRecall }, curves, fairness = [] }: Evaluation): Markup {
+  if (!curves) return html``;
   const mark = (label: string, x?: number | null, y?: number | null): Point[] => (x && y ? [{ x, y, label }] : []);
   const marks = [
     ...mark('Phonemark', phoneRecall?.value, phonePrecision?.value),

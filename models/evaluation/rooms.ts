@@ -1,15 +1,13 @@
 // Rooms and microphones that training never met. Training has noise-like reverberation, smooth equalisation and hard
 // clipping; these have discrete echoes, sharp resonances, soft saturation, mains hum and an 8-bit companded line.
 
-import { nodeHost } from '../../engine/hosts/node.ts';
-import { createEngine } from '../../engine/index.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
-import { wav } from '../../shared/node/wav.ts';
 import type { Random } from './random.ts';
 
 /** Schroeder's reverberator: four feedback combs beside the direct sound. */
 function room(dry: Float32Array, random: Random): Float32Array {
-  const [decaySeconds, wetness] = [random.between(0.25, 0.7), random.between(0.12, 0.3)];
+  const decaySeconds = random.between(0.25, 0.7);
+  const wetness = random.between(0.12, 0.3);
   const out = dry.slice();
   for (let comb = 0; comb < 4; comb++) {
     const delay = Math.round(random.between(0.008, 0.045) * SAMPLE_RATE);
@@ -25,7 +23,8 @@ function room(dry: Float32Array, random: Random): Float32Array {
 
 /** A peaking biquad (Bristow-Johnson's). */
 function resonate(input: Float32Array, hertz: number, gainDb: number, q: number): Float32Array {
-  const [gain, angle] = [10 ** (gainDb / 40), (2 * Math.PI * hertz) / SAMPLE_RATE];
+  const gain = 10 ** (gainDb / 40);
+  const angle = (2 * Math.PI * hertz) / SAMPLE_RATE;
   const alpha = Math.sin(angle) / (2 * q);
   const out = new Float32Array(input.length);
   for (let i = 2; i < input.length; i++) {
@@ -37,17 +36,18 @@ function resonate(input: Float32Array, hertz: number, gainDb: number, q: number)
   return out;
 }
 
-export async function inAnotherRoom(file: Uint8Array, random: Random): Promise<Uint8Array<ArrayBuffer>> {
-  let sound = room(Float32Array.from((await createEngine(nodeHost()).decode(file)).samples), random);
+export function inAnotherRoom(samples: Int16Array, random: Random): Int16Array {
+  let sound = room(Float32Array.from(samples), random);
   for (let peak = 0; peak < 3; peak++)
     sound = resonate(sound, 300 * 2 ** random.between(0, 4.2), random.between(-12, 12), random.between(1.5, 5));
   const peak = sound.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
-  const [drive, hum, mains] = [random.between(1, 3), random.between(0.002, 0.015), random.pick([50, 60])];
-  const samples = Int16Array.from(sound, (value, i) => {
+  const drive = random.between(1, 3);
+  const hum = random.between(0.002, 0.015);
+  const mains = random.pick([50, 60]);
+  return Int16Array.from(sound, (value, i) => {
     const buzz = hum * (2 * (((i * mains) / SAMPLE_RATE) % 1) - 1);
     const saturated = Math.tanh((drive * value) / peak + buzz);
     const code = Math.round((127 * Math.log1p(255 * Math.abs(saturated))) / Math.log(256));
     return (Math.sign(saturated) * 20_000 * Math.expm1((code / 127) * Math.log(256))) / 255;
   });
-  return wav(samples);
 }

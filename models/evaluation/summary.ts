@@ -3,6 +3,7 @@
 import { table } from '../../shared/node/terminal.ts';
 import type { Evaluation } from './evaluation.ts';
 import type { Estimate } from './metrics.ts';
+import type { ConfusionResult } from './part.ts';
 
 export interface Section {
   title: string;
@@ -15,10 +16,20 @@ function cells({ value, interval }: Estimate): string[] {
 }
 
 export function headline({ recordings, speakers, notScored, model }: Evaluation): string {
-  return `${recordings} recordings by ${speakers} speakers, through model ${model}. ${notScored} were not scored, and count against it.`;
+  const unscored = notScored === undefined ? '' : ` ${notScored} were not scored, and count against it.`;
+  return `Model ${model}. The learners' corpus has ${recordings} recordings by ${speakers} speakers.${unscored}`;
 }
 
-export function sectionsOf({ figures, fairness }: Evaluation): Section[] {
+function confusionSections(confusions: readonly ConfusionResult[]): Section[] {
+  const names = ['alone', 'sentence', 'planted', 'learner'].filter((name) => confusions.some(({ sets }) => sets[name]));
+  const rows = confusions.map(({ confusion, sets }) => [
+    confusion,
+    ...names.map((name) => (sets[name] ? `${sets[name].caught} of ${sets[name].count}` : '')),
+  ]);
+  return rows.length ? [{ title: 'Near sounds caught, as asked>said', rows: [['', ...names], ...rows] }] : [];
+}
+
+export function sectionsOf({ figures, confusions = [], fairness = [] }: Evaluation): Section[] {
   const sections = [...Map.groupBy(Object.values(figures), (figure) => figure.section)].map(([title, own]) => ({
     title,
     rows: [
@@ -43,12 +54,12 @@ export function sectionsOf({ figures, fairness }: Evaluation): Section[] {
         ['the same at equal expert score', explained.signedErrorAtEqualScore.toFixed(3), '', '', ''],
       ],
     }));
-  return [...sections, ...groups];
+  return [...sections, ...confusionSections(confusions), ...groups];
 }
 
 export function renderSummary(evaluation: Evaluation): string {
   const tables = sectionsOf(evaluation).map(
-    ({ title, rows }) => `${title}\n${table(rows.map(([name, ...rest]) => [`  ${name}`.padEnd(40), ...rest]))}`,
+    ({ title, rows }) => `${title}\n${table(rows.map(([name, ...rest]) => [`  ${name}`.padEnd(52), ...rest]))}`,
   );
   return [headline(evaluation), ...tables].join('\n\n');
 }

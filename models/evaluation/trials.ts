@@ -1,61 +1,38 @@
 // Wrong readings, made by editing the prompts of recordings that were read well.
 
-import type { Fields } from '../../clients/cli/service.ts';
+import type { JudgedFields } from '../../engine/index.ts';
 import type { AssessedWord } from '../../shared/assessment.ts';
-import type { Pronunciations } from '../../shared/pronunciations.ts';
 import { isFlagged } from '../../shared/verdicts.ts';
-import { byPromptWord, type Outcome } from './agreement.ts';
-import type { Recording } from './corpus.ts';
+import { byPromptWord, pronunciationsOf } from './agreement.ts';
+import type { Outcome } from './batches.ts';
+import type { CorpusWord, Recording } from './corpus.ts';
 import type { Random } from './random.ts';
 
-interface KnownWord {
-  text: string;
-  phones: string[];
-  /** For each phone: it is known to have been said rightly. */
-  sure: boolean[];
-}
-
 export interface GoodReading extends Recording {
-  words: KnownWord[];
+  words: CorpusWord[];
 }
 
 export interface Trial {
-  fields: Fields;
+  fields: JudgedFields;
   /** By the name of a figure: whether each thing that it counts came true. */
-  judge(outcome: Outcome): Record<string, boolean[]>;
+  check(outcome: Outcome): Record<string, boolean[]>;
 }
 
 /** Undefined where this reading has no place for the edit. */
 export type TrialMaker = (reading: GoodReading, others: readonly GoodReading[], random: Random) => Trial | undefined;
 
-/** Yoon's (2010) pairs: what the speaker rightly said, and what the edited prompt asks for. */
-const NEAR_PHONES = Object.entries({ EH: 'AE', IY: 'IH', R: 'L', S: 'TH', B: 'V', D: 'DH' });
-/** Other confusions of learners, for which the classifier has no lower threshold. */
-const OTHER_NEAR_PHONES = Object.entries({ P: 'F', W: 'R', N: 'NG', L: 'N', S: 'SH', T: 'D', IH: 'IY', UW: 'UH' });
-
 const bare = (phone: string): string => phone.replace(/\d/, '');
 
-export function pronunciationsOf(words: readonly Pick<KnownWord, 'text' | 'phones'>[], only?: number): Pronunciations {
-  const keys = words.map(({ text }) => text.toLowerCase());
-  return words
-    .map(({ text, phones }, at) => ({
-      word: text,
-      occurrence: keys.slice(0, at + 1).filter((key) => key === keys[at]).length,
-      accept: [phones.join(' ')],
-    }))
-    .filter((_, at) => only === undefined || at === only);
-}
-
 function trial(
-  words: readonly KnownWord[],
-  judge: (assessed: (AssessedWord | undefined)[], outcome: Outcome) => Record<string, boolean[]>,
+  words: readonly CorpusWord[],
+  check: (assessed: (AssessedWord | undefined)[], outcome: Outcome) => Record<string, boolean[]>,
   given?: number,
 ): Trial {
   const texts = words.map((word) => word.text);
   return {
     fields: { text: texts.join(' '), pronunciations: given === undefined ? undefined : pronunciationsOf(words, given) },
-    judge: (outcome) =>
-      judge(
+    check: (outcome) =>
+      check(
         byPromptWord(texts, outcome).map(([first]) => first),
         outcome,
       ),
@@ -67,44 +44,18 @@ function neighbours(assessed: readonly (AssessedWord | undefined)[], ...places: 
 }
 
 function strangeWord(
-  words: readonly KnownWord[],
+  words: readonly CorpusWord[],
   others: readonly GoodReading[],
   random: Random,
-): KnownWord | undefined {
-  const sounds = (word: KnownWord): string => word.phones.map(bare).join(' ');
+): CorpusWord | undefined {
+  const sounds = (word: CorpusWord): string => word.phones.map(bare).join(' ');
   const word = random.pick(random.pick(others).words);
   return words.some((own) => own.text === word.text || sounds(own) === sounds(word)) ? undefined : word;
 }
 
-function nearPhoneOf(pairs: readonly [said: string, asked: string][], name: string): TrialMaker {
-  return ({ words }, _, random) => {
-    const [said, asked] = random.pick(pairs);
-    const places = words.flatMap((word, at) =>
-      word.phones.flatMap((phone, index) => (bare(phone) === said && word.sure[index] ? [[at, index] as const] : [])),
-    );
-    if (places.length === 0) return undefined;
-    const [at, index] = random.pick(places);
-    const word = words[at]!;
-    const phones = word.phones.with(index, word.phones[index]!.replace(said, asked));
-    return trial(
-      words.with(at, { ...word, phones }),
-      (assessed) => {
-        const phone = assessed[at]?.phones[index];
-        const caught = phone !== undefined && isFlagged(phone);
-        return { [`${name}Caught`]: [caught], [`${name}Named`]: caught ? [phone.heard?.phone === said] : [] };
-      },
-      at,
-    );
-  };
-}
-
-export const NEAR_PHONE_TRIALS = [
-  nearPhoneOf(NEAR_PHONES, 'nearPhone'),
-  nearPhoneOf(OTHER_NEAR_PHONES, 'otherNearPhone'),
-];
-
 const swappedWord: TrialMaker = ({ words }, others, random) => {
-  const [at, other] = [random.below(words.length), strangeWord(words, others, random)];
+  const at = random.below(words.length);
+  const other = strangeWord(words, others, random);
   return (
     other &&
     trial(words.with(at, other), (assessed) => ({
@@ -115,7 +66,8 @@ const swappedWord: TrialMaker = ({ words }, others, random) => {
 };
 
 const skippedWord: TrialMaker = ({ words }, others, random) => {
-  const [at, other] = [random.below(words.length), strangeWord(words, others, random)];
+  const at = random.below(words.length);
+  const other = strangeWord(words, others, random);
   return (
     other &&
     trial(words.toSpliced(at, 0, other), (assessed) => ({
@@ -159,11 +111,12 @@ const droppedEnding: TrialMaker = ({ words }, _, random) => {
   );
 };
 
-/** And the other way round. */
+/** The prompt asks for a singular where the plural was read. */
 const addedEnding: TrialMaker = ({ words }, _, random) => {
   const at = random.below(words.length);
   const word = words[at]!;
-  if (word.phones.length < 4 || !/^[SZ]$/.test(word.phones.at(-1)!) || !word.sure.at(-1)) return undefined;
+  if (word.phones.length < 4 || !/^[SZ]$/.test(word.phones.at(-1)!) || word['phones-accuracy'].at(-1) !== 2)
+    return undefined;
   return trial(
     words.with(at, { ...word, phones: word.phones.slice(0, -1) }),
     (assessed) => ({ addedEndingInserted: [Boolean(assessed[at]?.insertedPhones.length)] }),
@@ -179,8 +132,7 @@ const anotherSentence: TrialMaker = ({ words }, others, random) => {
     : trial(other, (_, outcome) => ({ anotherSentenceRefused: [outcome?.reason === 'off_prompt'] }));
 };
 
-export const LEARNER_TRIALS = [
-  NEAR_PHONE_TRIALS[0]!,
+export const TRIAL_MAKERS = [
   swappedWord,
   skippedWord,
   earlyStop,
@@ -188,7 +140,6 @@ export const LEARNER_TRIALS = [
   droppedEnding,
   addedEnding,
   anotherSentence,
-  NEAR_PHONE_TRIALS[1]!,
 ];
 
 /** Up to `count` trials of one kind, going round the readings in random order. */
@@ -197,8 +148,8 @@ export function makeTrials(
   readings: readonly GoodReading[],
   count: number,
   random: Random,
-): (Trial & Recording)[] {
-  const trials: (Trial & Recording)[] = [];
+): (Trial & GoodReading)[] {
+  const trials: (Trial & GoodReading)[] = [];
   for (let round = 0; round < 20 && trials.length < count; round++) {
     for (const reading of random.shuffled(readings)) {
       const made = maker(reading, readings, random);

@@ -1,11 +1,11 @@
 const LOG_EVERY_MS = 15_000;
 const BAR_CELLS = 20;
 
-/** On a terminal a bar that is drawn again; in a log, a line now and then. */
-export function progress(title: string, total: number): (done: number) => void {
+/** On a terminal a bar that is drawn again; in a log, a line now and then. The total may grow as work is found. */
+export function progress(title: string, firstTotal = 0): (done: number, total?: number) => void {
   const started = Date.now();
   let logged = 0;
-  return (done) => {
+  return (done, total = firstTotal) => {
     const left = Math.round((((Date.now() - started) / done) * (total - done)) / 1000);
     const line = `${title}: ${done} of ${total}${done < total ? `, about ${left} s left` : ''}`;
     if (process.stderr.isTTY) {

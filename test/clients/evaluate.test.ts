@@ -47,7 +47,7 @@ function writeCorpus(name, save = (text) => text) {
 
 const pairs = (ours, truth) => ours.map((value, i) => ({ speaker: `s${i}`, ours: value, truth: truth[i] }));
 
-test('evaluate takes a corpus through the Worker, and writes a report that needs nothing else', async () => {
+test('evaluate takes a corpus through the engine, and writes a report that needs nothing else', async () => {
   write('natives/1/2/1-2.trans.txt', `1-2-0 ${TEXT}\n`);
   write('natives/1/2/1-2-0.wav', readFileSync(RIGHT));
   const { code, stdout, stderr } = await phonemark([
@@ -68,7 +68,8 @@ test('evaluate takes a corpus through the Worker, and writes a report that needs
       lexiconWordF1: { value: 1 },
       baselineWordF1: { value: expect.any(Number) },
       nativeWordsFlagged: { value: 0, count: 12 },
-      nearPhoneCaught: { count: 2 },
+      sentenceCaught: { value: expect.any(Number) },
+      fluencyPaused: { count: 1 },
     },
   });
   const report = readFileSync(`${scratch}/phonemark-report.html`, 'utf8');

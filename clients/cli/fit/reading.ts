@@ -1,8 +1,7 @@
 // A recording with its raters' marks, from any of the corpora that can be fitted on.
 
-import { isMispronounced, phoneMarks } from '../../../models/evaluation/agreement.ts';
+import { isMispronounced, phoneMarks, pronunciationsOf } from '../../../models/evaluation/agreement.ts';
 import type { NativeRecording, Recording, Utterance } from '../../../models/evaluation/corpus.ts';
-import { pronunciationsOf } from '../../../models/evaluation/trials.ts';
 import type { Pronunciations } from '../../../shared/pronunciations.ts';
 
 export interface MarkedWord {

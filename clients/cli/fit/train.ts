@@ -2,15 +2,17 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { withPool } from '../../../engine/hosts/node-pool.ts';
 import { byPromptWord, MISPRONOUNCED } from '../../../models/evaluation/agreement.ts';
+import { batchingJudge } from '../../../models/evaluation/batches.ts';
 import { inSplit, readCorpus } from '../../../models/evaluation/corpus.ts';
+import { poolBackend } from '../../../models/evaluation/judge-batch.ts';
 import { f1, measure, type Pair, precision, recall } from '../../../models/evaluation/metrics.ts';
-import { readBytes } from '../../../shared/node/files.ts';
+import { progress } from '../../../shared/node/progress.ts';
 import { table } from '../../../shared/node/terminal.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
 import { isFlagged } from '../../../shared/verdicts.ts';
 import { SHIPPED_MODELS } from '../root.ts';
-import { withRunner } from '../runner.ts';
 import { exportEvidence } from './export.ts';
 import { readMarkedWords } from './marked-words.ts';
 import { preparePython, runPython } from './python.ts';
@@ -28,14 +30,17 @@ async function readReadings(corpus: string): Promise<Reading[]> {
   return [...(await readCorpus(corpus, 'train')), ...(await readCorpus(corpus, 'dev'))].map(learnerReading);
 }
 
-/** Through the real Worker. As in `evaluate`, each verdict of a recording that was not scored counts as the wrong one. */
+/** As in `evaluate`, each verdict of a recording that was not scored counts as the wrong one. */
 async function figures(title: string, readings: Reading[], models?: string): Promise<string[]> {
   const textsOf = ({ words }: Reading): string[] => words.map(({ text }) => text);
-  const jobs = readings.map((one) => ({
-    audio: () => readBytes(one.path),
-    fields: { text: textsOf(one).join(' '), pronunciations: one.pronunciations },
-  }));
-  const outcomes = await withRunner({ models }, (run) => run(`Held-out speakers, ${title}`, jobs));
+  const outcomes = await withPool({ models }, (pool) => {
+    const judge = batchingJudge(poolBackend(pool), progress(`Held-out speakers, ${title}`));
+    return Promise.all(
+      readings.map((one) =>
+        judge(one.path, { text: textsOf(one).join(' '), pronunciations: one.pronunciations, strictness: 'lenient' }),
+      ),
+    );
+  });
   const [words, phones]: [Pair[], Pair[]] = [[], []];
   readings.forEach((reading, index) => {
     const pair = (flagged: boolean | undefined, wrong: boolean): Pair => ({
