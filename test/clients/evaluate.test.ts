@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { expertPairs, ourPairs } from '../../models/evaluation/agreement.ts';
 import { wordIdentityBaseline } from '../../models/evaluation/baseline.ts';
 import { readCorpus } from '../../models/evaluation/corpus.ts';
+import { measureModels } from '../../models/evaluation/evaluation.ts';
 import { fairness } from '../../models/evaluation/fairness.ts';
+import { readMaterial } from '../../models/evaluation/material.ts';
 import {
   areaUnderCurve,
   average,
@@ -14,6 +16,7 @@ import {
   measure,
 } from '../../models/evaluation/metrics.ts';
 import { BOAT, phonemark, RIGHT, RITTLE, scratch, write } from '../support/cli.ts';
+import { start } from '../support/server.ts';
 
 const PHONES =
   'AY0|TH IH0 NG K|DH AH0|L IH1 T AH0 L|B OW0 T|W IH0 L|S EY0 L|AH0 K R AA1 S|DH AH0|W AO1 T ER0|B IH0 F AO1 R|D AA0 R K'.split(
@@ -59,7 +62,7 @@ test('evaluate takes a corpus through the engine, and writes a report that needs
     '2',
     '--json',
   ]);
-  expect([code, stderr]).toEqual([0, expect.stringContaining('4 of 4')]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/Recordings: (\d+) of \1\n/)]);
   expect(JSON.parse(stdout)).toMatchObject({
     recordings: 4,
     notScored: 0,
@@ -76,6 +79,36 @@ test('evaluate takes a corpus through the engine, and writes a report that needs
   expect(report).toContain('Phonemark on a&amp;b');
   expect(report.match(/<svg/g)).toHaveLength(3);
   expect(report).not.toMatch(/src=|href=|url\(|NaN/);
+});
+
+test('in a folder of corpora it finds each set, and the development split reads no test set', async () => {
+  writeCorpus('all/speechocean762');
+  write('all/speechocean762/train/utt2spk', '001 a\n002 b\n003 c\n004 d\n');
+  write('all/planted/test/right.wav', readFileSync(RIGHT));
+  write('all/planted/test/wrong.wav', readFileSync(RITTLE));
+  write('all/planted/test/index.tsv', `path\tright\ttext\tword\tconfusion\nwrong.wav\tright.wav\t${BOAT}\t3\tL>R\n`);
+  const corpora = `${scratch}/all`;
+  expect(await measureModels({ corpora, split: 'test', parts: ['pairs'], trials: 1 })).toMatchObject({
+    plantedCaught: 1,
+    plantedRightFlagged: 0,
+    heardRight: 1,
+  });
+
+  for (const set of ['art4apps', 'rhyme-test', 'accent-archive', 'librispeech/test', 'planted/test'])
+    write(`all/${set}/index.tsv`, 'spoiled\nspoiled\n');
+  write('all/speechocean762/test/wav.scp', 'spoiled\n');
+  for (const speaker of 'abcde') write(`all/speech-commands/go/${speaker}_nohash_0.wav`, '');
+  const { learners, words, missing } = await readMaterial({ corpora, split: 'dev' });
+  expect([...learners, ...words].map(({ id }) => id)).toEqual(['003', 'go/c_nohash_0']);
+  expect(missing).toContain(`${corpora}/planted/dev`);
+});
+
+test('with --url it uses a service, and leaves nothing stored there', async () => {
+  const { url, key, call } = await start();
+  const inputs = ['evaluate', writeCorpus('remote'), '--url', url, '--parts', 'passages', '--trials', '1', '--json'];
+  const { stdout } = await phonemark(inputs, { PHONEMARK_API_KEY: key });
+  expect(JSON.parse(stdout).figures.silenceVerdictsKept).toMatchObject({ value: 1, count: 12 });
+  expect((await (await call('/v1/assessments')).json()).assessments).toEqual([]);
 });
 
 test('tables as Windows saves them read the same, and a spoiled one is named', async () => {
