@@ -3,6 +3,7 @@
 import type { Accent, Quality, Span, Strictness, UnscorableReason } from '../shared/assessment.ts';
 import type { FirstLanguage } from '../shared/confusions.ts';
 import type { Phone, Sound } from '../shared/phones.ts';
+import type { Transcriptions } from './prompt/accents.ts';
 
 /** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
 export const SCORING_VERSION = 3;
@@ -12,6 +13,10 @@ export interface PromptWord {
   spoken: string;
   /** ARPAbet, such as "K AE1 T". */
   pronunciations: string[];
+  /** The same as each accent that was asked for writes them, with those that differ in stress alone. */
+  transcriptions: Transcriptions;
+  /** Every syllable that may carry the main stress, counted from 0, where there is more than one: REcord, reCORD. */
+  stressable?: number[];
   guessed: boolean;
 }
 

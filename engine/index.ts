@@ -84,7 +84,7 @@ class Engine {
 
   /** Every right way to read a text aloud. */
   async readPrompt({ text, pronunciations = [], accent }: PromptFields): Promise<PromptPart[]> {
-    return readPrompt(text, pronunciations, await this.models.forPrompts(), accent);
+    return readPrompt(text, pronunciations, { ...(await this.models.forPrompts()), accent });
   }
 
   async checkPrompt(fields: PromptFields): Promise<CheckedPrompt> {

@@ -1,6 +1,7 @@
 // The assessment as the API returns it. docs/api.md describes each field. Scores run from 0 to 100; times are seconds.
 
 import { z } from 'zod';
+import accents from './accents.json' with { type: 'json' };
 import { PHONES } from './phones.ts';
 
 const score = z.number().min(0).max(100);
@@ -12,7 +13,7 @@ const unscorableReason = z.enum(['no_speech', 'too_noisy', 'off_prompt', 'no_kno
 const namedPhone = z.object({ phone: z.enum(PHONES), ipa: z.string() });
 
 export const accentSchema = z
-  .enum(['any', 'en-US', 'en-GB'])
+  .enum(['any', ...(Object.keys(accents.accents) as (keyof typeof accents.accents)[])])
   .describe('Whose pronunciations are right. With `any`, the default, those of the US and of Britain both are.');
 export const strictnessSchema = z
   .enum(['lenient', 'standard', 'strict'])

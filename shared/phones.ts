@@ -8,6 +8,8 @@ export type Stress = 0 | 1 | 2;
 export interface Sound {
   phone: Phone;
   stress: Stress | null;
+  /** Where the prompt's accent writes it in another way than phones.json does. */
+  ipa?: string;
 }
 
 /** In the order of the models' classes. */
@@ -29,7 +31,8 @@ export function areNear(a: Phone, b: Phone): boolean {
   return table[a].near.includes(b) || table[b].near.includes(a);
 }
 
-export function ipa({ phone, stress }: Sound): string {
+export function ipa({ phone, stress, ipa: own }: Sound): string {
+  if (own) return own;
   if (stress === 0 && phone === 'AH') return 'ə';
   if (stress === 0 && phone === 'ER') return 'ɚ';
   return table[phone].ipa;
@@ -47,11 +50,7 @@ export function formatSounds(sounds: readonly Sound[]): string {
   return sounds.map(({ phone, stress }) => phone + (stress ?? '')).join(' ');
 }
 
-/** A sound as one small number, as the lexicon and the letter-to-sound model hold it. */
-export function soundCode({ phone, stress }: Sound): number {
-  return PHONE_ID[phone] * 3 + (stress ?? 0);
-}
-
+/** The letter-to-sound model holds a sound as one small number. */
 export function soundOfCode(code: number): Sound {
   const phone = PHONES[Math.floor(code / 3)]!;
   return { phone, stress: isVowel(phone) ? ((code % 3) as Stress) : null };

@@ -1,9 +1,10 @@
 // From the decode's findings to the artifact's words, with what the free decode says of each phone.
 
-import { CLASSES, isVowel, PHONE_ID, PHONES, parseSounds, SILENCE } from '../../shared/phones.ts';
+import { CLASSES, isVowel, PHONE_ID, PHONES, SILENCE } from '../../shared/phones.ts';
 import type { Acoustics } from '../acoustic/acoustics.ts';
 import type { AlignedPhone, AlignedWord, ExtraPhone, PromptPart } from '../artifacts.ts';
 import { argmax } from '../numbers.ts';
+import { soundsOf } from '../prompt/accents.ts';
 import type { SpokenWord } from '../search/decode.ts';
 import type { Finding } from '../search/miscues.ts';
 import { type Comparison, Listener, PHONE_FRAMES } from './free-decode.ts';
@@ -78,13 +79,13 @@ export function describeWords(
   const words = findings.flatMap((finding): AlignedWord[] => {
     if (finding.kind === 'omitted') {
       const { text, span, readings } = parts[finding.part]!;
-      return readings[0]!.map(({ spoken, guessed, pronunciations }) => ({
+      return readings[0]!.map((word) => ({
         kind: 'omitted',
         text,
         span,
-        spoken,
-        guessed,
-        phones: parseSounds(pronunciations[0]!),
+        spoken: word.spoken,
+        guessed: word.guessed,
+        phones: soundsOf(word, word.pronunciations[0]!),
       }));
     }
     const { part, startFrame, endFrame } = finding.visit;

@@ -1,6 +1,9 @@
-// Applies accepted-speech.json: what else is right for each phone of a word.
+// Applies the rules of accepted-speech.json and accents.json: what else is right for each phone of a word.
 
-import { isVowel, type Phone, type Sound } from '../../shared/phones.ts';
+import accentData from '../../shared/accents.json' with { type: 'json' };
+import { formatSounds, PHONES, type Phone, type Sound } from '../../shared/phones.ts';
+import type { PromptWord } from '../artifacts.ts';
+import { ACCENTS, type AccentTag, toPhones, transcriptionsOf, withoutStress } from './accents.ts';
 import data from './accepted-speech.json' with { type: 'json' };
 
 export interface Allowance {
@@ -11,54 +14,96 @@ export interface Allowance {
   linked: boolean;
 }
 
+type Conditions = Partial<Record<'after' | 'before' | 'beyond' | 'words' | 'unless', string>>;
+
+const EDGE = '#';
 const classes = new Map(Object.entries(data.classes));
 const weakForms = new Map(Object.entries(data.weakForms));
 
 function symbols(list: string | undefined): Set<string> | undefined {
   const expand = (symbol: string): string[] => {
-    const edge = symbol.startsWith('#') ? '#' : '';
-    return (
-      classes
-        .get(symbol.slice(edge.length))
-        ?.split(' ')
-        .map((member) => edge + member) ?? [symbol]
-    );
+    const edge = symbol.startsWith(EDGE) ? EDGE : '';
+    const members = classes.get(symbol.slice(edge.length))?.split(' ');
+    return members?.map((member) => edge + member) ?? [symbol];
   };
   return list === undefined ? undefined : new Set(list.split(' ').flatMap(expand));
 }
 
-const rules = data.rules.map((rule) => ({
-  name: rule.name,
-  phone: rule.phone,
-  as: rule.as === '-' ? null : (rule.as as Phone),
-  after: symbols(rule.after),
-  before: symbols(rule.before),
-  words: symbols(rule.words),
-  unless: rule.unless === undefined ? undefined : new RegExp(rule.unless),
-}));
-
-const rulesByPhone = Map.groupBy(rules, ({ phone }) => phone.replace(/\d/, ''));
-
-function matches(list: Set<string> | undefined, sound: Sound | undefined): boolean {
-  return !list || (sound ? list.has(sound.phone) || list.has(`${sound.phone}${sound.stress}`) : list.has('#'));
+function compile<T extends Conditions>(rule: T) {
+  const unless = rule.unless === undefined ? undefined : new RegExp(rule.unless);
+  const words = symbols(rule.words);
+  return {
+    rule,
+    after: symbols(rule.after),
+    before: symbols(rule.before),
+    beyond: symbols(rule.beyond),
+    holdsIn: (spoken: string): boolean => words?.has(spoken) !== false && !unless?.test(spoken),
+  };
 }
 
-/** For each sound of the word. `nextPhones` are those that the next word can begin with. */
-export function allowances(spoken: string, word: readonly Sound[], nextPhones: readonly Phone[]): Allowance[][] {
+const compiled = new Map(
+  ACCENTS.map((accent) => {
+    const own = accentData.accents[accent];
+    const rules = [...data.rules, ...own.rules].map(compile);
+    const linking: (Conditions & { phone: string })[] = own.linking;
+    const rulesOf = (phone: string): typeof rules => rules.filter(({ rule }) => withoutStress(rule.phone) === phone);
+    const phones = [...PHONES, ...Object.keys(own.sounds)];
+    return [accent, { rules: new Map(phones.map((phone) => [phone, rulesOf(phone)])), linking: linking.map(compile) }];
+  }),
+);
+
+function matches(list: Set<string> | undefined, symbol = EDGE): boolean {
+  return !list || list.has(symbol) || list.has(withoutStress(symbol));
+}
+
+function allowancesIn(accent: AccentTag, spoken: string, transcription: string, next: readonly Phone[]): Allowance[][] {
+  const { rules } = compiled.get(accent)!;
   // Rules about weak vowels are about longer words: some lexicons write stress 0 on every monosyllable.
-  const vowels = word.filter((sound) => isVowel(sound.phone)).length;
-  const sounds = vowels > 1 ? word : word.map(({ phone }) => ({ phone, stress: null }));
-  return sounds.map((sound, index) =>
-    (rulesByPhone.get(sound.phone) ?? []).flatMap(({ name, phone, as, after, before, words, unless }): Allowance[] => {
-      if ((phone !== sound.phone && phone !== `${sound.phone}${sound.stress}`) || !matches(after, sounds[index - 1]))
-        return [];
+  const vowels = transcription.match(/\b[AEIOU]/g)?.length ?? 0;
+  const written = (vowels > 1 ? transcription : withoutStress(transcription)).split(' ');
+  const phones = written.map(toPhones);
+  return written.map((symbol, index) =>
+    (rules.get(withoutStress(symbol)) ?? []).flatMap(({ rule, after, before, beyond, holdsIn }): Allowance[] => {
+      const as = rule.as === '-' ? null : (rule.as as Phone);
+      if (/\d/.test(rule.phone) && rule.phone !== symbol) return [];
+      if (!matches(after, phones[index - 1]) || !matches(beyond, phones[index + 2]) || !holdsIn(spoken)) return [];
       // A word with a vowel always keeps one, so it can never vanish.
-      if (words?.has(spoken) === false || unless?.test(spoken) || (as === null && vowels === 0)) return [];
-      if (matches(before, sounds[index + 1])) return [{ rule: name, as, linked: false }];
-      const linked = index === sounds.length - 1 && nextPhones.some((next) => before?.has(`#${next}`));
-      return linked ? [{ rule: name, as, linked }] : [];
+      if (as === null && vowels === 0) return [];
+      if (matches(before, phones[index + 1])) return [{ rule: rule.name, as, linked: false }];
+      const linked = index === phones.length - 1 && next.some((phone) => before?.has(EDGE + phone));
+      return linked ? [{ rule: rule.name, as, linked }] : [];
     }),
   );
+}
+
+/**
+ * For each sound of one of a word's pronunciations. Only the accents that have this pronunciation add their rules:
+ * British "court" sounds like American "caught", and is still not "cot". The next word can begin with `nextPhones`.
+ */
+export function allowances(
+  { spoken, transcriptions }: Pick<PromptWord, 'spoken' | 'transcriptions'>,
+  sounds: readonly Sound[],
+  nextPhones: readonly Phone[],
+): Allowance[][] {
+  const byAccent = transcriptionsOf(transcriptions, formatSounds(sounds)).map(([accent, transcription]) =>
+    allowancesIn(accent, spoken, transcription, nextPhones),
+  );
+  return sounds.map((_, index) => {
+    const all = byAccent.flatMap((found) => found[index]!).sort((a, b) => Number(a.linked) - Number(b.linked));
+    return all.filter(({ as }, at) => all.findIndex((other) => other.as === as) === at);
+  });
+}
+
+/** A word's transcriptions with the sound that may link them to a next word, which begins with one of `nextPhones`. */
+export function linkedForms(word: PromptWord, accent: AccentTag, nextPhones: readonly string[]): string[] {
+  return compiled
+    .get(accent)!
+    .linking.filter(({ before, holdsIn }) => holdsIn(word.spoken) && nextPhones.some((next) => matches(before, next)))
+    .flatMap(({ rule, after }) =>
+      (word.transcriptions[accent] ?? [])
+        .filter((transcription) => matches(after, transcription.split(' ').at(-1)))
+        .map((transcription) => `${transcription} ${rule.phone}`),
+    );
 }
 
 export function weakFormsOf(word: string): string[] {

@@ -1,59 +1,156 @@
-// CMUdict as a binary table that is searched in place: nothing is parsed when it loads.
+// The words of every accent as a binary table that is searched in place: only its short heading is parsed.
 //
-//   "PMLX", version (1 byte), then one record a word, sorted by byte value:
-//   "\n", the word in ASCII, and for each pronunciation a space and its sounds, each as 128 + soundCode.
+//   "PMLX", the version (1 byte), the heading's length (4), the heading (JSON), each block's offset (4), the blocks.
+//
+// A block is 32 records, sorted by word. A record is the word, then its transcriptions. Each of these is a byte, with
+// how much it shares with the one before it in the high four bits, and then the rest, with bit 7 set on the last byte.
+// The low four bits count a word's transcriptions, and name a transcription's accents.
 
-import { formatSounds, parseSounds, soundCode, soundOfCode } from '../../shared/phones.ts';
+import type { Transcriptions } from './accents.ts';
 
-const HEADER = [...new TextEncoder().encode('PMLX'), 1];
-const NEWLINE = 10;
-const SPACE = 32;
-const FIRST_SOUND = 128;
+const MAGIC = [...new TextEncoder().encode('PMLX'), 2];
+const BLOCK_RECORDS = 32;
+const NIBBLE = 15;
+const LAST = 128;
 
-export function encodeLexicon(words: ReadonlyMap<string, readonly string[]>): Uint8Array {
-  const bytes = [...HEADER];
-  for (const word of [...words.keys()].sort()) {
-    bytes.push(NEWLINE, ...new TextEncoder().encode(word));
-    for (const pronunciation of words.get(word)!) {
-      bytes.push(SPACE, ...parseSounds(pronunciation).map((sound) => FIRST_SOUND + soundCode(sound)));
-    }
-  }
-  return Uint8Array.from(bytes);
+interface Heading {
+  accents: string[];
+  symbols: string[];
+  blocks: number;
 }
 
-export class Lexicon {
+/** Lists once what several accents share, and keeps each accent's order. */
+function interleave(byAccent: readonly (readonly string[])[]): { transcription: string; mask: number }[] {
+  const listed: { transcription: string; mask: number }[] = [];
+  byAccent.forEach((transcriptions, bit) => {
+    let from = 0;
+    for (const transcription of transcriptions) {
+      const shared = listed.findIndex((one, at) => at >= from && one.transcription === transcription);
+      if (shared < 0) listed.splice(from, 0, { transcription, mask: 0 });
+      from = Math.max(shared, from) + 1;
+      listed[from - 1]!.mask |= 1 << bit;
+    }
+  });
+  return listed;
+}
+
+function frontCoded(codes: number[], previous: number[], low: number): number[] {
+  if (low > NIBBLE) throw new Error('A lexicon holds 4 accents, and 15 transcriptions of a word.');
+  let shared = 0;
+  while (shared < Math.min(NIBBLE, codes.length - 1) && codes[shared] === previous[shared]) shared++;
+  return [(shared << 4) | low, ...codes.slice(shared, -1), codes.at(-1)! | LAST];
+}
+
+export function encodeLexicon(words: ReadonlyMap<string, Transcriptions>): Uint8Array {
+  const accents = [...new Set([...words.values()].flatMap(Object.keys))] as (keyof Transcriptions)[];
+  const symbols: string[] = [];
+  const codeOf = (symbol: string): number =>
+    symbols.includes(symbol) ? symbols.indexOf(symbol) : symbols.push(symbol) - 1;
+  const offsets: number[] = [];
+  const body: number[] = [];
+  let letters: number[] = [];
+  let sounds: number[] = [];
+  [...words.keys()].sort().forEach((word, index) => {
+    if (index % BLOCK_RECORDS === 0) {
+      offsets.push(body.length);
+      letters = sounds = [];
+    }
+    const listed = interleave(accents.map((accent) => words.get(word)![accent] ?? []));
+    const spelling = [...word].map((letter) => letter.charCodeAt(0));
+    body.push(...frontCoded(spelling, letters, listed.length));
+    letters = spelling;
+    for (const { transcription, mask } of listed) {
+      const codes = transcription.split(' ').map(codeOf);
+      body.push(...frontCoded(codes, sounds, mask));
+      sounds = codes;
+    }
+  });
+  const heading = new TextEncoder().encode(JSON.stringify({ accents, symbols, blocks: offsets.length }));
+  const numbers = (values: number[]): Uint8Array => new Uint8Array(Uint32Array.from(values).buffer);
+  return Uint8Array.from([...MAGIC, ...numbers([heading.length]), ...heading, ...numbers(offsets), ...body]);
+}
+
+/** Reads the front-coded records of one block. */
+class Cursor {
+  readonly letters: number[] = [];
+  readonly sounds: number[] = [];
   readonly #bytes: Uint8Array;
+  #at = 0;
 
   constructor(bytes: Uint8Array) {
-    if (HEADER.some((byte, i) => bytes[i] !== byte)) throw new Error('This is not a lexicon of version 1.');
     this.#bytes = bytes;
   }
 
-  /** The pronunciations of a word in lower case; none if it is not listed. */
-  lookUp(word: string): string[] {
-    const bytes = this.#bytes;
-    const key = `${word} `;
-    let low = HEADER.length;
-    let high = bytes.length;
-    while (low < high) {
-      const start = bytes.lastIndexOf(NEWLINE, (low + high) >> 1) + 1;
-      const next = bytes.indexOf(NEWLINE, start);
-      const end = next < 0 ? bytes.length : next;
-      let order = 0;
-      for (let i = 0; order === 0 && i < key.length; i++) order = key.charCodeAt(i) - (bytes[start + i] ?? 0);
-      if (order === 0) return decode(bytes.subarray(start + key.length, end));
-      if (order < 0) high = start - 1;
-      else low = end;
+  get done(): boolean {
+    return this.#at >= this.#bytes.length;
+  }
+
+  /** Replaces `codes` with the next word or transcription, and gives its low four bits. */
+  read(codes: number[]): number {
+    const head = this.#bytes[this.#at++]!;
+    codes.length = head >> 4;
+    for (let byte = 0; byte < LAST; ) {
+      byte = this.#bytes[this.#at++]!;
+      codes.push(byte & ~LAST);
     }
-    return [];
+    return head & NIBBLE;
+  }
+
+  /** Positive if `word` sorts after the word that was last read. */
+  compare(word: string): number {
+    for (let i = 0; i < word.length && i < this.letters.length; i++) {
+      const order = word.charCodeAt(i) - this.letters[i]!;
+      if (order) return order;
+    }
+    return word.length - this.letters.length;
   }
 }
 
-function decode(record: Uint8Array): string[] {
-  const pronunciations: number[][] = [[]];
-  for (const byte of record) {
-    if (byte === SPACE) pronunciations.push([]);
-    else pronunciations.at(-1)!.push(byte - FIRST_SOUND);
+export class Lexicon {
+  readonly #heading: Heading;
+  readonly #offsets: DataView;
+  readonly #body: Uint8Array;
+
+  constructor(bytes: Uint8Array) {
+    if (MAGIC.some((byte, i) => bytes[i] !== byte)) throw new Error('This is not a lexicon of version 2.');
+    const start = MAGIC.length + 4;
+    const end = start + new DataView(bytes.buffer, bytes.byteOffset).getUint32(MAGIC.length, true);
+    this.#heading = JSON.parse(new TextDecoder().decode(bytes.subarray(start, end)));
+    this.#offsets = new DataView(bytes.buffer, bytes.byteOffset + end);
+    this.#body = bytes.subarray(end + 4 * this.#heading.blocks);
   }
-  return pronunciations.map((codes) => formatSounds(codes.map(soundOfCode)));
+
+  #block(index: number): Cursor {
+    const end = index + 1 < this.#heading.blocks ? this.#offsets.getUint32(4 * index + 4, true) : undefined;
+    return new Cursor(this.#body.subarray(this.#offsets.getUint32(4 * index, true), end));
+  }
+
+  /**
+   * A word's transcriptions in one accent, or in all, the most usual first; none if it is not listed. Words are in
+   * lower case, but a name that sounds unlike its common word has a capital, and "b." is a letter's name.
+   */
+  lookUp(word: string, accent?: string): string[] {
+    const { accents, symbols, blocks } = this.#heading;
+    if (blocks === 0 || (accent && !accents.includes(accent))) return [];
+    let low = 0;
+    for (let high = blocks; high - low > 1; ) {
+      const middle = (low + high) >> 1;
+      const cursor = this.#block(middle);
+      cursor.read(cursor.letters);
+      if (cursor.compare(word) < 0) high = middle;
+      else low = middle;
+    }
+    const wanted = accent ? 1 << accents.indexOf(accent) : NIBBLE;
+    const found: string[] = [];
+    const cursor = this.#block(low);
+    for (let order = 1; order > 0 && !cursor.done; ) {
+      const count = cursor.read(cursor.letters);
+      order = cursor.compare(word);
+      for (let i = 0; i < count; i++) {
+        const mask = cursor.read(cursor.sounds);
+        if (order === 0 && mask & wanted) found.push(cursor.sounds.map((code) => symbols[code]).join(' '));
+      }
+    }
+    return found;
+  }
 }

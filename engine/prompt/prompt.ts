@@ -5,53 +5,68 @@ import type { Pronunciations } from '../../shared/pronunciations.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
 import type { RunModel } from '../inference.ts';
 import { sum } from '../numbers.ts';
-import { weakFormsOf } from './accepted-speech.ts';
+import { accentsOf, adapt } from './accents.ts';
+import { linkedForms } from './accepted-speech.ts';
 import { guessPronunciation } from './letter-to-sound.ts';
 import type { Lexicon } from './lexicon.ts';
 import { normalise } from './normalise.ts';
 import { applyPronunciations } from './pronunciations.ts';
-import { letterName } from './rules/words.ts';
-import { plural, pronounce } from './stems.ts';
+import { accentsIn, lookUpWord, promptWord } from './word.ts';
 
 export interface PromptModels {
   lexicon: Lexicon;
   speller: RunModel;
 }
 
-/** A word that has no pronunciation yet is marked as guessed. */
-function lookUp(word: string, isName: boolean, lexicon: Lexicon): PromptWord {
-  const spoken = word.toLowerCase();
-  if (word !== spoken) {
-    const names = letterName(word.charAt(0), lexicon);
-    return { spoken, pronunciations: word.length > 1 ? names.map(plural) : names, guessed: false };
-  }
-  // Pronunciations that differ in stress alone sound alike to the aligner; the first stands for them all.
-  const all = [...pronounce(word, lexicon, isName), ...weakFormsOf(word)];
-  const bare = all.map((pronunciation) => pronunciation.replace(/\d/g, ''));
-  const pronunciations = all.filter((_, index) => bare.indexOf(bare[index]!) === index);
-  return { spoken, pronunciations, guessed: pronunciations.length === 0 };
+export interface PromptOptions extends PromptModels {
+  accent?: Accent;
 }
 
 /** A final é is said: "résumé" is not "resume". */
 function withFinalE(word: PromptWord): PromptWord {
-  const said = word.pronunciations.filter((pronunciation) => /EY\d$/.test(pronunciation));
-  const added = word.pronunciations.map((pronunciation) => `${pronunciation.replace(/ IY\d$/, '')} EY1`);
-  return { ...word, pronunciations: said.length ? said : added };
+  return promptWord(word.spoken, accentsIn(word), (accent) => {
+    const listed = word.transcriptions[accent]!;
+    const said = listed.filter((phones) => /EY\d$/.test(phones));
+    return said.length ? said : listed.map((phones) => `${phones.replace(/ IY\d$/, '')} EY1`);
+  });
 }
 
-/** Every right way to read a text aloud, down to the phones. */
+/** Adds the sounds that may link a word to the next, as the R of British "far away" does. */
+function addLinking(parts: readonly PromptPart[]): void {
+  parts.forEach((part, index) => {
+    const following = parts[index + 1]?.readings.map(([word]) => word!) ?? [];
+    part.readings = part.readings.map((words) =>
+      words.map((word, position) => {
+        if (word.guessed) return word;
+        const next = position + 1 < words.length ? [words[position + 1]!] : following;
+        const phones = next.flatMap(({ pronunciations }) => pronunciations.map((one) => one.split(' ', 1)[0]!));
+        const accents = accentsIn(word);
+        if (accents.every((accent) => linkedForms(word, accent, phones).length === 0)) return word;
+        return promptWord(word.spoken, accents, (accent) => [
+          ...word.transcriptions[accent]!,
+          ...linkedForms(word, accent, phones),
+        ]);
+      }),
+    );
+  });
+}
+
+/**
+ * Every right way to read a text aloud, down to the phones.
+ * @example await readPrompt('The car costs $500.', [], { lexicon, speller, accent: 'en-GB' })
+ */
 export async function readPrompt(
   text: string,
   given: Pronunciations,
-  { lexicon, speller }: PromptModels,
-  _accent: Accent = DEFAULT_ACCENT,
+  { lexicon, speller, accent = DEFAULT_ACCENT }: PromptOptions,
 ): Promise<PromptPart[]> {
+  const accents = accentsOf(accent);
   const parts = normalise(text, lexicon).map(({ span, readings, isName }): PromptPart => {
     const written = text.slice(...span);
     const accented = /ée?$/i.test(written.normalize());
     const words = readings
       .filter(Boolean)
-      .map((reading) => reading.split(' ').map((word) => lookUp(word, isName, lexicon)));
+      .map((reading) => reading.split(' ').map((word) => lookUpWord(word, { lexicon, accents, isName })));
     return {
       text: written,
       span,
@@ -59,7 +74,8 @@ export async function readPrompt(
       readings: accented ? words.map((reading) => reading.map(withFinalE)) : words,
     };
   });
-  applyPronunciations(text, parts, given);
+  applyPronunciations(text, parts, { entries: given, accents });
+  addLinking(parts);
 
   const words = parts.flatMap((part) => part.readings.flat());
   const size = (word: PromptWord): number =>
@@ -73,7 +89,8 @@ export async function readPrompt(
   const guesses = new Map<string, string>();
   for (const word of words.filter(({ guessed }) => guessed)) {
     if (!guesses.has(word.spoken)) guesses.set(word.spoken, await guessPronunciation(word.spoken, speller));
-    word.pronunciations = [guesses.get(word.spoken)!];
+    const guess = promptWord(word.spoken, accents, (one) => [adapt(guesses.get(word.spoken)!, one)]);
+    Object.assign(word, guess, { guessed: true });
   }
   return parts;
 }

@@ -6,7 +6,9 @@ import { formatSounds, isPhone, isVowel, parseSounds, type Sound } from '../../s
 import { Problem, quote } from '../../shared/problem.ts';
 import type { Pronunciations } from '../../shared/pronunciations.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
+import type { AccentTag } from './accents.ts';
 import { fold } from './fold.ts';
+import { promptWord } from './word.ts';
 
 const MOST_JOINED_PARTS = 4;
 
@@ -54,7 +56,11 @@ function joinParts(text: string, parts: PromptPart[], names: ReadonlySet<string>
 }
 
 /** Changes `parts` in place. An entry names a part as it is written ("Dr.", "1987"), or failing that a word as it is spoken. */
-export function applyPronunciations(text: string, parts: PromptPart[], entries: Pronunciations): void {
+export function applyPronunciations(
+  text: string,
+  parts: PromptPart[],
+  { entries, accents }: { entries: Pronunciations; accents: readonly AccentTag[] },
+): void {
   if (entries.length === 0) return;
   joinParts(text, parts, new Set(entries.map(({ word }) => key(word))));
   const written = Map.groupBy(parts, (part) => key(part.text));
@@ -81,11 +87,10 @@ export function applyPronunciations(text: string, parts: PromptPart[], entries: 
     }
     seen.add(`${occurrence} ${name}`);
     const accepted = accept.map((written) => parseAccepted(word, written));
-    const replaced = (spoken: string, listed: string[]): PromptWord => ({
-      spoken,
-      pronunciations: [...new Set(accepted.map((sounds) => withStress(sounds, listed)))],
-      guessed: false,
-    });
+    const replaced = (spoken: string, listed: string[]): PromptWord => {
+      const phones = accepted.map((sounds) => withStress(sounds, listed));
+      return promptWord(spoken, accents, () => phones);
+    };
     for (const part of occurrence ? [found[occurrence - 1]!] : found.filter((_, i) => !seen.has(`${i + 1} ${name}`))) {
       if (key(part.text) === name) {
         const single = part.readings.find((reading) => reading.length === 1)?.[0];

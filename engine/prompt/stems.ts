@@ -1,6 +1,9 @@
 // Pronounces a word that the dictionary lacks from words that it has: by American spelling, affixes and compounds.
 
-import type { Lexicon } from './lexicon.ts';
+/** Gives a word's listed pronunciations. */
+export interface Dictionary {
+  lookUp(word: string): string[];
+}
 
 const AMERICAN_SPELLINGS: [RegExp, string][] = [
   [/(?<=..)our(?=$|s|ed|ing|er|ite|ab|ful|less|hood|ly|al|y)/, 'or'],
@@ -49,7 +52,7 @@ const plus =
     `${stem} ${phones}`;
 
 /** These may follow a name too. */
-const INFLECTIONS: [string, Ending][] = [
+export const INFLECTIONS: [string, Ending][] = [
   ["'s", plural],
   ["'", (stem) => stem],
   ["'ll", clitic('L')],
@@ -58,7 +61,7 @@ const INFLECTIONS: [string, Ending][] = [
   ["'re", plus('ER0')],
 ];
 
-const SUFFIXES: [string, Ending][] = [
+export const SUFFIXES: [string, Ending][] = [
   ['s', plural],
   ['es', plural],
   ['ed', past],
@@ -83,7 +86,7 @@ const PREFIXES = Object.entries({
   re: 'R IY0',
   dis: 'D IH0 S',
   mis: 'M IH0 S',
-  non: 'N AA2 N',
+  non: 'N OH2 N',
   pre: 'P R IY0',
   out: 'AW2 T',
   sub: 'S AH2 B',
@@ -103,7 +106,7 @@ const SHORT_HALVES =
   );
 
 /** How the stem may have been spelled before the suffix changed it: happi-ness, hop-ing, hopp-ing. */
-function stemSpellings(base: string, suffix: string): string[] {
+export function stemSpellings(base: string, suffix: string): string[] {
   if (suffix.startsWith("'")) return [base];
   if (base.length < 3) return [];
   if (suffix === 's') return base.endsWith('s') ? [] : [base];
@@ -118,6 +121,12 @@ function stemSpellings(base: string, suffix: string): string[] {
   ];
 }
 
+/** The R that some accents leave out of "star" comes back in "starring". */
+export function beforeSuffix(phones: string, spelling: string, suffix: string): string {
+  const comesBack = /^(?!e[sd]$)[aeiouy]/.test(suffix) && /re?$/.test(spelling) && /(AA|AO|AH)\d$/.test(phones);
+  return comesBack ? `${phones} R` : phones;
+}
+
 function firstFound<T>(candidates: Iterable<T>, pronounce: (candidate: T) => string[]): string[] {
   for (const candidate of candidates) {
     const found = pronounce(candidate);
@@ -130,12 +139,14 @@ function firstFound<T>(candidates: Iterable<T>, pronounce: (candidate: T) => str
  * The dictionary's pronunciations of a word, or those derived from its stem; none if there is no stem.
  * A name takes only an apostrophe's endings: that "Remora" looks like re-mora says nothing of its sound.
  */
-export function pronounce(word: string, lexicon: Lexicon, isName = false, depth = 3): string[] {
+export function pronounce(word: string, lexicon: Dictionary, isName = false, depth = 3): string[] {
   const listed = lexicon.lookUp(word);
   if (listed.length || depth === 0) return listed;
   const stem = (spelling: string): string[] => pronounce(spelling, lexicon, isName, depth - 1);
   const suffixed = ([suffix, ending]: [string, Ending]): string[] =>
-    word.endsWith(suffix) ? firstFound(stemSpellings(word.slice(0, -suffix.length), suffix), stem).map(ending) : [];
+    firstFound(word.endsWith(suffix) ? stemSpellings(word.slice(0, -suffix.length), suffix) : [], (spelling) =>
+      stem(spelling).map((phones) => ending(beforeSuffix(phones, spelling, suffix))),
+    );
 
   const american = (): string[] =>
     firstFound(AMERICAN_SPELLINGS, ([british, spelling]) => lexicon.lookUp(word.replace(british, spelling)));

@@ -19,9 +19,15 @@ function isOnset(sounds: readonly Sound[]): boolean {
   return sounds.length > 1 ? ONSETS.has(cluster) : cluster !== 'NG';
 }
 
+/** The second half of a centring diphthong: near, square, cure. No syllable ends in one of these short vowels. */
+function isGlide(sounds: readonly Sound[], index: number): boolean {
+  const { phone, stress } = sounds[index]!;
+  return phone === 'AH' && stress === 0 && /^(IH|EH|UH)$/.test(sounds[index - 1]?.phone ?? '');
+}
+
 /** One syllable for each vowel. Consonants between two go to the second, as many as make an onset (Kahn 1976). */
 export function syllabify(sounds: readonly Sound[]): Syllable[] {
-  const nuclei = sounds.flatMap((sound, index) => (isVowel(sound.phone) ? [index] : []));
+  const nuclei = sounds.flatMap((sound, index) => (isVowel(sound.phone) && !isGlide(sounds, index) ? [index] : []));
   if (nuclei.length === 0) return [{ first: 0, nucleus: sounds.length, end: sounds.length, stress: null }];
   const firsts = nuclei.map((nucleus, index) => {
     let first = index ? nuclei[index - 1]! + 1 : 0;

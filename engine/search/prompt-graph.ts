@@ -10,6 +10,7 @@ import { PHONE_ID, type Phone, parseSounds, SILENCE, type Sound } from '../../sh
 import type { PromptPart, PromptWord } from '../artifacts.ts';
 import type { Graph } from '../kernels/kernels.ts';
 import { sum } from '../numbers.ts';
+import { soundsOf } from '../prompt/accents.ts';
 import { type Allowance, allowances } from '../prompt/accepted-speech.ts';
 import { ANY_SPEECH, GUESSED, HESITATION } from './emissions.ts';
 import { GraphBuilder } from './graph-builder.ts';
@@ -115,8 +116,8 @@ class Layout extends GraphBuilder {
       const from = position ? this.gap(exits).entry : entry;
       const next = position + 1 < words.length ? firstPhones([words[position + 1]]) : following;
       return word.pronunciations.flatMap((pronunciation) => {
-        const sounds = parseSounds(pronunciation);
-        const allowed = word.guessed ? sounds.map(() => []) : allowances(word.spoken, sounds, next);
+        const sounds = soundsOf(word, pronunciation);
+        const allowed = word.guessed ? sounds.map(() => []) : allowances(word, sounds, next);
         return this.#variant(from, { part, position, word, sounds, allowed });
       });
     }, []);

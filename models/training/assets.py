@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -19,3 +20,13 @@ def write_assets(folder: Path, files: dict[str, Path], thresholds: dict[str, flo
     contents = {"files": listed, "thresholds": thresholds}
     identity = hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
     (folder / "manifest.json").write_text(json.dumps({"format": 2, "id": identity, **contents}, indent=2) + "\n")
+
+
+def replace_asset(folder: Path, role: str, path: Path) -> None:
+    manifest = json.loads((folder / "manifest.json").read_text())
+    files = {name: folder / file["name"] for name, file in manifest["files"].items()}
+    write_assets(folder, files | {role: path}, manifest["thresholds"])
+
+
+if __name__ == "__main__":
+    replace_asset(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))

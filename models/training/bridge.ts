@@ -14,7 +14,7 @@ import { readPrompt } from '../../engine/prompt/prompt.ts';
 import { findWords } from '../../engine/search/align.ts';
 import { atOnce } from '../../engine/steps.ts';
 import type { Pronunciations } from '../../shared/pronunciations.ts';
-import { buildLexicon } from './lexicon.ts';
+import manifest from '../assets/manifest.json' with { type: 'json' };
 
 interface Request {
   samples: Int16Array;
@@ -42,7 +42,7 @@ function send(message: object): void {
 }
 
 const speller: RunModel = () => Promise.reject(new Error('Every word of a training prompt comes with its phones.'));
-const lexicon = new Lexicon(buildLexicon());
+const lexicon = new Lexicon(readFileSync(new URL(`../assets/${manifest.files.lexicon.name}`, import.meta.url)));
 const compile = (name: string): WebAssembly.Module =>
   new WebAssembly.Module(readFileSync(new URL(`../../engine/kernels/${name}/${name}.wasm`, import.meta.url)));
 const kernels = new Kernels(compile('signal'));

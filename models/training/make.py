@@ -47,7 +47,7 @@ def make(speechocean: Path, librispeech: Path, work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     files = {name: work / f"{name}.onnx" for name in ("classifier", "speller")}
     files |= {name: work / f"{name}.bin" for name in ("acoustic", "lexicon")}
-    files["lexicon"].write_bytes(subprocess.check_output([NODE, Path(__file__).with_name("lexicon.ts")]))
+    files["lexicon"].write_bytes(next((ROOT / "models/assets").glob("lexicon.*")).read_bytes())
     dictionary = read_dictionary()
     speller = fit_speller(dictionary, work / "speller.pt")
     export_speller(speller, files["speller"])

@@ -1,5 +1,6 @@
 import { env } from 'cloudflare:workers';
 import { crc32 } from 'node:zlib';
+import { dictionary } from 'cmu-pronouncing-dictionary';
 import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { expect, test } from 'vitest';
 import { Encoder, WINDOW_FRAMES } from '../../engine/acoustic/encoder.ts';
@@ -100,14 +101,15 @@ function editDistance(a, b) {
 }
 
 test('letter-to-sound gets at most 8% of the phones wrong in the words set aside', async ({ annotate }) => {
-  const { lexicon, speller } = await engine.models.forPrompts();
-  const listed = new TextDecoder().decode(await read('lexicon')).match(/(?<=\n)[a-z']+(?= )/g);
+  const { speller } = await engine.models.forPrompts();
+  const listed = Object.keys(dictionary).filter((word) => /^[a-z']+$/.test(word));
   // As `is_set_aside` in models/training/fit_speller.py.
   const words = listed.filter((word) => crc32(word.slice(0, 5)) % 20 === 0);
   const bare = (pronunciation) => pronunciation.replace(/\d/g, '').split(' ');
   let [errors, phones] = [0, 0];
   for (const word of words) {
-    const [guess, right] = [bare(await guessPronunciation(word, speller)), lexicon.lookUp(word).map(bare)];
+    const guess = bare(await guessPronunciation(word, speller));
+    const right = ['', '(1)', '(2)', '(3)'].flatMap((n) => dictionary[word + n]?.split(' #')[0] ?? []).map(bare);
     errors += Math.min(...right.map((one) => editDistance(guess, one)));
     phones += right[0].length;
   }

@@ -1,7 +1,6 @@
 // Words, abbreviations, initialisms and Roman numerals.
 
-import type { Lexicon } from '../lexicon.ts';
-import { pronounce } from '../stems.ts';
+import { type Dictionary, pronounce } from '../stems.ts';
 import tables from './abbreviations.json' with { type: 'json' };
 import { digitByDigit, roman } from './numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
@@ -19,12 +18,12 @@ function spelled(letters: string, plural = false): string {
   return [...letters.toUpperCase()].join(' ') + (plural ? "'s" : '');
 }
 
-/** The pronunciation of a letter's name, as CMUdict lists it. */
-export function letterName(letter: string, lexicon: Lexicon): string[] {
-  return [...lexicon.lookUp(`${letter.toLowerCase()}.`).slice(0, 1), ...(letter === 'Z' ? ['Z EH1 D'] : [])];
+/** The pronunciations of a letter's name. */
+export function letterName(letter: string, lexicon: Dictionary): string[] {
+  return lexicon.lookUp(`${letter.toLowerCase()}.`);
 }
 
-function soundsLikeItsLetters(word: string, lexicon: Lexicon): boolean {
+function soundsLikeItsLetters(word: string, lexicon: Dictionary): boolean {
   const names = [...word].map((letter) => letterName(letter, lexicon)[0]).join(' ');
   return lexicon.lookUp(word)[0]?.replace(/\d/g, '') === names.replace(/\d/g, '');
 }
@@ -33,7 +32,7 @@ function capitals(
   [written = '', letters = '', plural]: string[],
   before: string,
   after: string,
-  lexicon: Lexicon,
+  lexicon: Dictionary,
 ): string[] {
   const word = written.toLowerCase();
   const shouting = !/[a-z]{2}/.test(before.split(/[.!?:] /).at(-1) + after.split(/[.!?:\n]/)[0]!);
@@ -53,7 +52,7 @@ function capitals(
 }
 
 /** An apostrophe at a word's edge is part of the word unless it is a quotation mark. */
-function withEdges([, opening, word = '', closing]: string[], before: string, lexicon: Lexicon): string[] {
+function withEdges([, opening, word = '', closing]: string[], before: string, lexicon: Dictionary): string[] {
   const lower = word.toLowerCase();
   const quoted = Boolean(opening) || /(^|\W)'\w((?!'(\W|$)).)*$/s.test(before + word);
   if (opening && /^(em|cause|til|tis|twas|n|bout|round)$/.test(lower))
@@ -63,7 +62,12 @@ function withEdges([, opening, word = '', closing]: string[], before: string, le
   return clipped || (!quoted && /s$|^o$|^ol$/.test(lower)) ? [`${lower}'`] : [];
 }
 
-function abbreviation([, key = '', dot, plural]: string[], before: string, after: string, lexicon: Lexicon): string[] {
+function abbreviation(
+  [, key = '', dot, plural]: string[],
+  before: string,
+  after: string,
+  lexicon: Dictionary,
+): string[] {
   const lower = key.toLowerCase();
   const listed = abbreviations.get(lower)?.map((reading) => (plural ? `${reading}'s` : reading));
   if (listed && /^[A-Z]{2,3}$/.test(key)) return [...listed, spelled(key)];
@@ -88,7 +92,7 @@ export const ADDRESS_RULE = rule(
   address,
 );
 
-export function wordRules(lexicon: Lexicon): Rule[] {
+export function wordRules(lexicon: Dictionary): Rule[] {
   const isWord = (word: string): boolean => lexicon.lookUp(word.toLowerCase()).length > 0;
   return [
     rule(

@@ -1,30 +1,34 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ACCENTS } from '../../../engine/prompt/accents.ts';
 import data from '../../../engine/prompt/accepted-speech.json';
 import { allowances } from '../../../engine/prompt/accepted-speech.ts';
 import { encodeLexicon, Lexicon } from '../../../engine/prompt/lexicon.ts';
 import { syllabify } from '../../../engine/prompt/syllables.ts';
+import accents from '../../../shared/accents.json';
 import { formatSounds, ipa, isPhone, parseSounds, soundOfCode } from '../../../shared/phones.ts';
 
+const given = (spoken, phones) => ({ spoken, transcriptions: { 'en-US': [phones], 'en-GB': [phones] } });
 const sounds = fc.array(fc.nat(116).map(soundOfCode), { minLength: 1 });
 
-test('the table finds exactly the words that went into it', () => {
-  const word = fc.string({ unit: fc.constantFrom(..."ab'."), minLength: 1, maxLength: 4 });
+test('the table finds exactly the words that went into it, in each accent and in their order', () => {
+  const word = fc.string({ unit: fc.constantFrom(..."aB'."), minLength: 1, maxLength: 20 });
+  const shared = fc.constantFrom('K AA1', 'K AA1 R', 'K OH1 T');
+  const said = fc.uniqueArray(fc.oneof(shared, sounds.map(formatSounds)), { maxLength: 4 });
+  const entries = fc.array(fc.tuple(word, fc.record({ 'en-US': said, 'en-GB': said })), { maxLength: 90, size: 'max' });
   fc.assert(
-    fc.property(
-      fc.array(fc.tuple(word, fc.array(sounds.map(formatSounds), { minLength: 1 }))),
-      fc.array(word),
-      (entries, others) => {
-        const words = new Map(entries);
-        const lexicon = new Lexicon(encodeLexicon(words));
-        for (const one of [...words.keys(), ...others]) expect(lexicon.lookUp(one)).toEqual(words.get(one) ?? []);
-      },
-    ),
+    fc.property(entries, fc.array(word), (listed, others) => {
+      const words = new Map(listed);
+      const lexicon = new Lexicon(encodeLexicon(words));
+      for (const one of [...words.keys(), ...others])
+        for (const accent of ACCENTS) expect(lexicon.lookUp(one, accent)).toEqual(words.get(one)?.[accent] ?? []);
+    }),
+    { numRuns: 30 },
   );
 });
 
 test('another file is not taken for a lexicon', () => {
-  expect(() => new Lexicon(new TextEncoder().encode('PMLX\x02'))).toThrow('version 1');
+  expect(() => new Lexicon(new TextEncoder().encode('PMLX\x01'))).toThrow('version 2');
 });
 
 test.each([
@@ -32,6 +36,7 @@ test.each([
   ['S IH1 NG ER0', 'sɪŋ.ɚ'],
   ['AE1 T L AH0 S', 'æt.ləs'],
   ['SH', 'ʃ'],
+  ['N IH1 AH0 L IY0', 'nɪə.li'],
 ])('%s is %s', (phones, expected) => {
   const word = parseSounds(phones);
   expect(
@@ -54,7 +59,7 @@ test('no rule lets a word lose its first phone, which the graph relies on', () =
     fc.property(sounds, sounds, (word, next) => {
       expect(
         allowances(
-          'word',
+          given('word', formatSounds(word)),
           word,
           next.map(({ phone }) => phone),
         )[0].filter(({ as }) => as === null),
@@ -67,7 +72,7 @@ test('no rule lets a word lose its first phone, which the graph relies on', () =
 test.each([
   ['water', 'W AO1 T ER0', '', 'AO>AA T>D ER>AH'],
   ['bus', 'B AH1 S', 'S', 'S>-'],
-  ['last', 'L AE1 S T', 'N', 'AE>AA T>-'],
+  ['last', 'L AE1 S T', 'N', 'T>-'],
   ['car', 'K AA1 R', '', 'R>-'],
   // A learner's real errors are not excused.
   ['cats', 'K AE1 T S', 'AA', ''],
@@ -77,7 +82,7 @@ test.each([
   ['sheep', 'SH IY0 P', '', ''],
 ])('%s (%s) before "%s" may have: %s', (spoken, phones, next, expected) => {
   const word = parseSounds(phones);
-  const found = allowances(spoken, word, next ? [next] : []).flatMap((all, i) =>
+  const found = allowances(given(spoken, phones), word, next ? [next] : []).flatMap((all, i) =>
     all.map(({ as }) => `${word[i].phone}>${as ?? '-'}`),
   );
   expect([...new Set(found)].join(' ')).toBe(expected);
@@ -85,7 +90,10 @@ test.each([
 
 test('the rules name only phones and classes that exist', () => {
   const lists = [
-    ...data.rules.flatMap((rule) => [rule.phone, rule.as, rule.after, rule.before]),
+    ...[
+      ...data.rules,
+      ...Object.values(accents.accents).flatMap(({ rules, linking }) => [...rules, ...linking]),
+    ].flatMap((rule) => [rule.phone, rule.as, rule.after, rule.before, rule.beyond]),
     ...Object.values(data.classes),
     ...Object.values(data.weakForms).flat(),
   ];
@@ -94,5 +102,5 @@ test('the rules name only phones and classes that exist', () => {
     .replace(/[#\d-]/g, '')
     .split(' ')
     .filter(Boolean);
-  expect(symbols.filter((symbol) => !isPhone(symbol) && !(symbol in data.classes))).toEqual([]);
+  expect(symbols.filter((symbol) => !isPhone(symbol) && !(symbol in data.classes) && symbol !== 'OH')).toEqual([]);
 });

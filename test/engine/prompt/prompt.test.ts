@@ -163,7 +163,7 @@ describe('pronunciations', () => {
       ['L IH1 V'],
     ]);
     const [name] = await read('Zalmora', [{ word: 'zalmora', accept: ['Z AA1 M'] }]);
-    expect(name.readings).toEqual([[{ spoken: 'zalmora', pronunciations: ['Z AA1 M'], guessed: false }]]);
+    expect(name.readings).toMatchObject([[{ spoken: 'zalmora', pronunciations: ['Z AA1 M'], guessed: false }]]);
   });
 });
 

@@ -1,0 +1,28 @@
+// `npm run lexicon:coverage`: which of the commonest English words, as wordfreq ranks them, would be guessed.
+
+import { gunzipSync } from 'node:zlib';
+import { decode } from '@msgpack/msgpack';
+import { nodeHost } from '../../../../engine/hosts/node.ts';
+import { createEngine } from '../../../../engine/index.ts';
+import { ACCENTS } from '../../../../engine/prompt/accents.ts';
+import { readPackageFile } from './sources.ts';
+
+const COMMONEST = 20_000;
+
+// The file is a heading, then a list of words for each band of frequency.
+const [, ...bands] = decode(gunzipSync(readPackageFile('wordfreq/data/large_en.msgpack.gz'))) as string[][];
+const words = bands
+  .flat()
+  .filter((word) => /^[a-z][a-z']*$/.test(word))
+  .slice(0, COMMONEST);
+const engine = createEngine(nodeHost());
+
+for (const accent of ACCENTS) {
+  const guessed: string[] = [];
+  for (const text of words) {
+    const parts = await engine.readPrompt({ text, accent });
+    if (parts.some(({ readings }) => readings[0]!.some((word) => word.guessed))) guessed.push(text);
+  }
+  const share = ((100 * guessed.length) / words.length).toFixed(1);
+  console.log(`${accent}: ${guessed.length} of ${words.length} words (${share}%) are guessed:\n${guessed.join(' ')}\n`);
+}
