@@ -9,8 +9,9 @@ import {
   type Judgement,
 } from '../shared/assessment.ts';
 import { hex } from '../shared/digest.ts';
-import { MIB, SAMPLE_RATE } from '../shared/limits.ts';
-import type { Fields } from '../shared/requests.ts';
+import { MAX_AUDIO_BYTES, MIB, SAMPLE_RATE } from '../shared/limits.ts';
+import { checkSchema, type Fields, fieldsSchema } from '../shared/requests.ts';
+import { audioTooLarge, requireModel, validate } from '../shared/validate.ts';
 import { type Acoustics, hear } from './acoustic/acoustics.ts';
 import type { Alignment, Classification, PromptPart, Submission } from './artifacts.ts';
 import { Chunks } from './audio/chunks.ts';
@@ -38,7 +39,7 @@ export type JudgedFields = Omit<
 >;
 export type PromptFields = Omit<JudgedFields, 'practice' | 'strictness'>;
 
-export interface AssessRequest extends JudgedFields {
+export interface AssessRequest extends Fields {
   /** The bytes of a file, in any format that the service takes. */
   audio: Uint8Array;
 }
@@ -88,7 +89,7 @@ class Engine {
   }
 
   async checkPrompt(fields: PromptFields): Promise<CheckedPrompt> {
-    return { parts: (await this.readPrompt(fields)).map(checkedPart) };
+    return { parts: (await this.readPrompt(validate('The request', fields, checkSchema))).map(checkedPart) };
   }
 
   /** A file's bytes as 16 kHz mono. */
@@ -133,15 +134,19 @@ class Engine {
   }
 
   /** Every stage. Input that the service would refuse throws the same `Problem`. */
-  async assess({ audio, ...fields }: AssessRequest): Promise<LocalAssessment> {
-    const { text, accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
+  async assess({ audio, ...request }: AssessRequest): Promise<LocalAssessment> {
+    const fields = validate('The request', request, fieldsSchema);
+    if (audio.length > MAX_AUDIO_BYTES) throw audioTooLarge();
+    requireModel(fields.model, await this.modelName());
+    const { text, subject, reference, metadata, accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
     const practice = fields.practice?.firstLanguage;
     const prompt = await this.readPrompt(fields);
     const { samples, format } = await this.decode(audio);
     const { quality, ...judgement } = await this.judge({ prompt, samples, accent, strictness, practice });
     const sha256 = hex(await crypto.subtle.digest('SHA-256', new Uint8Array(audio)));
     const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
-    return { text, accent, strictness, audio: { durationSeconds, format, sha256, quality }, ...judgement };
+    const labels = { ...(subject && { subject }), ...(reference && { reference }), ...(metadata && { metadata }) };
+    return { text, accent, strictness, ...labels, audio: { durationSeconds, format, sha256, quality }, ...judgement };
   }
 }
 

@@ -1,13 +1,13 @@
 // The real Worker in workerd on this machine, with the bindings that wrangler.toml gives it.
 
 import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare } from 'miniflare';
 import { unstable_getMiniflareWorkerOptions } from 'wrangler';
 import { UsageError } from '../../shared/node/usage-error.ts';
 import { migrate } from './local-database.ts';
 import { ROOT, SHIPPED_MODELS } from './root.ts';
 import { gatherAssets, temporaryFolder } from './static-assets.ts';
+import { workerModules } from './worker-modules.ts';
 
 export interface LocalOptions {
   secrets: Record<string, string>;
@@ -20,31 +20,6 @@ export interface LocalOptions {
   models?: string;
   /** For measuring: an entry module to run in place of the Worker's own, with the inspector on. */
   probe?: string;
-}
-
-interface Module {
-  type: 'ESModule' | 'CompiledWasm';
-  path: string;
-  contents: Uint8Array | string;
-}
-
-/** Bundles as wrangler does: each .wasm stays a module of its own, for workerd to compile. */
-async function bundle(main: string): Promise<Module[]> {
-  const { outputFiles } = await build({
-    entryPoints: [main],
-    outdir: ROOT,
-    write: false,
-    bundle: true,
-    format: 'esm',
-    conditions: ['workerd', 'worker', 'browser'],
-    external: ['cloudflare:*'],
-    loader: { '.wasm': 'copy' },
-  });
-  return outputFiles
-    .map(
-      ({ path, contents }): Module => ({ type: path.endsWith('.wasm') ? 'CompiledWasm' : 'ESModule', path, contents }),
-    )
-    .sort((a, b) => Number(b.type === 'ESModule') - Number(a.type === 'ESModule'));
 }
 
 export async function startWorker({
@@ -66,7 +41,7 @@ export async function startWorker({
     convertV4MiniflareOptions({
       ...bindings,
       name: 'phonemark',
-      modules: await bundle(probe ?? main!),
+      modules: await workerModules(probe ?? main!),
       modulesRoot: ROOT,
       bindings: { ...secrets, PHONEMARK_LOCAL: true },
       handleStructuredLogs: ({ level, message }) =>

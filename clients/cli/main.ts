@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { PART_NAMES } from '../../models/evaluation/part-names.ts';
 import project from '../../package.json' with { type: 'json' };
+import { accentSchema, strictnessSchema } from '../../shared/assessment.ts';
 import { LANGUAGES } from '../../shared/confusions.ts';
 import { wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
@@ -27,7 +28,7 @@ function clientCommand(name: string): Command {
     .addOption(
       new Option(
         '--url <url>',
-        'use this service, with the key in PHONEMARK_API_KEY, instead of a local Worker',
+        'use this service, with the key in PHONEMARK_API_KEY, instead of this machine',
       ).conflicts('models'),
     )
     .option(...MODELS);
@@ -39,6 +40,9 @@ function promptCommand(name: string): Command {
     .addOption(new Option('--text-file <file>', 'a UTF-8 file with the prompt').conflicts('manifest'))
     .addOption(
       new Option('--pronunciations <json>', 'such as [{"word":"live","accept":["L IH1 V"]}]').conflicts('manifest'),
+    )
+    .addOption(
+      new Option('--accent <accent>', 'whose pronunciations are right (default: any)').choices(accentSchema.options),
     );
 }
 
@@ -47,13 +51,18 @@ promptCommand('score')
   .argument('[path]', 'a recording in any common format, or a folder where NAME.txt is the prompt of NAME.wav')
   .option(
     '--manifest <list.jsonl>',
-    'one {"audio", "text", "pronunciations"?, "practice"?} a line, with paths from the list\'s folder',
+    'one {"audio", "text", and any other field} a line, with paths from the list\'s folder',
   )
   .addOption(
     new Option(
       '--practice <language>',
       `add feedback for a first language: ${Object.keys(LANGUAGES).join(', ')}`,
     ).conflicts('manifest'),
+  )
+  .addOption(
+    new Option('--strictness <level>', 'how readily a sound is marked (default: standard)').choices(
+      strictnessSchema.options,
+    ),
   )
   .addOption(new Option('--format <format>', '--json is jsonl').choices(FORMATS).default('text').conflicts('json'))
   .option('--out <path>', 'a file to write; for many TextGrids, a folder')
@@ -109,7 +118,7 @@ program
   .option('--port <number>', 'on 127.0.0.1', wholeNumber(0, 65_535), 8787)
   .option('--persist-to <dir>', 'where assessments are stored', '.wrangler/phonemark')
   .option(...MODELS)
-  .action(async (options) => (await import('./serve.ts')).serve(options));
+  .action(async (options) => (await import('./launch-serve.ts')).launchServe(options));
 
 addOperatorCommands(program);
 

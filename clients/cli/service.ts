@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Assessment, CheckedPrompt } from '../../shared/assessment.ts';
 import { UsageError } from '../../shared/node/usage-error.ts';
 import type { ProblemBody } from '../../shared/problem.ts';
@@ -31,28 +30,21 @@ function asAnswer(error: unknown): ProblemBody {
 /** The HTTP API at one address, for commands that go on past a refusal. */
 export class Service {
   readonly #client: Phonemark;
-  readonly #local: boolean;
-  readonly close: () => Promise<void>;
 
-  /** With `close`, it is a Worker of our own. */
-  constructor(url: string, key: string, close?: () => Promise<void>) {
+  constructor(url: string, key: string) {
     this.#client = new Phonemark({ url, key, timeoutMs: TIMEOUT_MS });
-    this.#local = close !== undefined;
-    this.close = close ?? (async () => {});
   }
 
   assess(audio: Uint8Array, fields: Fields): Promise<Assessment | ProblemBody> {
-    return this.#client
-      .assess({ ...fields, audio }, { idempotencyKey: this.#local ? null : undefined })
-      .catch(asAnswer);
+    return this.#client.assess({ ...fields, audio }).catch(asAnswer);
   }
 
   async erase(id: string): Promise<void> {
     await this.#client.erase(id).catch(asAnswer);
   }
 
-  check({ text, pronunciations }: Fields): Promise<CheckedPrompt | ProblemBody> {
-    return this.#client.checkPrompt({ text, pronunciations }).catch(asAnswer);
+  check({ text, pronunciations, accent }: Fields): Promise<CheckedPrompt | ProblemBody> {
+    return this.#client.checkPrompt({ text, pronunciations, accent }).catch(asAnswer);
   }
 }
 
@@ -60,22 +52,4 @@ export function keyFrom(variable: string): string {
   const key = process.env[variable]?.trim();
   if (!key) throw new UsageError(`Put that service's key in ${variable}.`);
   return key;
-}
-
-/** The service at `url`, or a Worker of our own that lasts until it is closed. */
-export async function openService({ url, models }: ServiceOptions): Promise<Service> {
-  if (url) return new Service(url, keyFrom('PHONEMARK_API_KEY'));
-  const { startWorker } = await import('./local-worker.ts');
-  const key = randomUUID();
-  const worker = await startWorker({ secrets: { PHONEMARK_API_KEY: key }, models });
-  return new Service((await worker.ready).href, key, () => worker.dispose());
-}
-
-export async function withService<T>(options: ServiceOptions, use: (service: Service) => Promise<T>): Promise<T> {
-  const service = await openService(options);
-  try {
-    return await use(service);
-  } finally {
-    await service.close();
-  }
 }

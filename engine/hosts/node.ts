@@ -9,6 +9,14 @@ const { resolve } = createRequire(import.meta.url);
 /** The checkout, or the installed package. */
 export const ROOT = dirname(resolve('phonemark/package.json'));
 export const SHIPPED_MODELS = join(ROOT, 'models/assets');
+export const IS_COMPILED = !import.meta.url.endsWith('.ts');
+export const COMPILED_WORKER = join(ROOT, 'dist/worker');
+
+/** Of onnxruntime-web's 145 MB, an installed package has only this file, which it shares with the compiled Worker. */
+function onnxRuntime(): string {
+  const name = 'ort-wasm-simd-threaded.wasm';
+  return IS_COMPILED ? join(COMPILED_WORKER, name) : resolve(`onnxruntime-web/${name}`);
+}
 
 export function nodeHost(folder = SHIPPED_MODELS): Host {
   return {
@@ -24,7 +32,7 @@ export function nodeHost(folder = SHIPPED_MODELS): Host {
         import('./onnx-session.ts'),
       ]);
       env.wasm.numThreads = 1;
-      env.wasm.wasmBinary ??= await readFile(resolve('onnxruntime-web/ort-wasm-simd-threaded.wasm'));
+      env.wasm.wasmBinary ??= await readFile(onnxRuntime());
       return openSession(model);
     },
   };

@@ -1,9 +1,9 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { labelSchema } from '../../shared/requests.ts';
+import { validate } from '../../shared/validate.ts';
 import { subjectOf } from '../chain/objects.ts';
 import type { Api } from './context.ts';
 import { addRoute, NO_CONTENT } from './openapi.ts';
-import { validate } from './validate.ts';
 
 export const subjects = new OpenAPIHono<Api>();
 

@@ -4,8 +4,9 @@ import type { Grant } from '../../shared/accounts.ts';
 import { randomHex } from '../../shared/digest.ts';
 import { Problem } from '../../shared/problem.ts';
 import { type Token, tokenRequestSchema, tokenSchema } from '../../shared/requests.ts';
+import { requireModel } from '../../shared/validate.ts';
 import { engine } from '../engine.ts';
-import { promptDigest, requireModel } from '../upload/terms.ts';
+import { promptDigest } from '../upload/terms.ts';
 import { type Api, accounts } from './context.ts';
 import { addRoute, answer } from './openapi.ts';
 

@@ -1,9 +1,10 @@
 // What a caller sent, checked against its schema, or a refusal that names the place and the cause.
 
 import type { Context } from 'hono';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { MAX_FIELD_BYTES } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
+import { validate } from '../../shared/validate.ts';
 import { metered, readText } from '../upload/body.ts';
 import type { Api } from './context.ts';
 
@@ -13,14 +14,6 @@ export function parseJson(name: string, json: string): unknown {
   } catch (error) {
     throw new Problem('invalid_request', `${name} is not JSON: ${(error as Error).message.toWellFormed()}`);
   }
-}
-
-export function validate<T>(name: string, value: unknown, schema: z.ZodType<T>): T {
-  const { data, error } = schema.safeParse(value);
-  if (!error) return data;
-  const { path, message } = error.issues[0]!;
-  const place = path.length ? ` at ${z.core.toDotPath(path).slice(0, 100)}` : '';
-  throw new Problem('invalid_request', `${name}${place}: ${message.slice(0, 200)}`.toWellFormed());
 }
 
 function bodyTooLarge(): Problem {

@@ -1,12 +1,9 @@
 import { percent } from '../../engine/verdict/words.ts';
 import type { Assessment, Judgement, Scores } from '../../shared/assessment.ts';
+import { billableSeconds } from '../../shared/billing.ts';
 import { judgedShare } from '../../shared/verdicts.ts';
-import { type Facts, type State, settingsOf } from './state.ts';
+import { type State, settingsOf } from './state.ts';
 import type { Store } from './store.ts';
-
-export function billableSeconds({ audio }: Facts, judgement?: Judgement): number {
-  return judgement?.status === 'scored' ? Math.ceil(audio.durationSeconds) : 0;
-}
 
 /** Releases before 0.4.0 did not store `judged`. */
 function scoresOf(judgement?: Judgement): Scores | null {

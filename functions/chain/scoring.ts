@@ -2,11 +2,11 @@
 
 import type { Alignment, Classification, Submission } from '../../engine/artifacts.ts';
 import type { Judgement } from '../../shared/assessment.ts';
+import { billableSeconds } from '../../shared/billing.ts';
 import { engine } from '../engine.ts';
 import { type Lease, workBudget, workBytes } from '../isolate/budget.ts';
 import { turns } from '../isolate/turns.ts';
 import { log } from '../log.ts';
-import { billableSeconds } from './present.ts';
 import { endedState, type Stage, type State, settingsOf } from './state.ts';
 import type { Result, Store } from './store.ts';
 

@@ -10,6 +10,7 @@ import { MAX_KEY_CHARACTERS, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Fields } from '../../shared/requests.ts';
 import { sleep } from '../../shared/sleep.ts';
+import { requireModel } from '../../shared/validate.ts';
 import type { Api } from '../api/context.ts';
 import type { Earlier } from '../chain/index.ts';
 import { assessmentId, chainOf, notFound, readerOf, subjectOf } from '../chain/objects.ts';
@@ -19,7 +20,7 @@ import { bodyBudget, workBudget, workBytes } from '../isolate/budget.ts';
 import { giveWay } from '../isolate/turns.ts';
 import type { Hold } from './body.ts';
 import type { Form } from './form.ts';
-import { requireAllowance, requireModel, termsOf, underGrant } from './terms.ts';
+import { requireAllowance, termsOf, underGrant } from './terms.ts';
 
 /** A call to an object that has been reset fails, while its alarm goes on with the work. */
 const MOST_FAILED_CALLS = 10;

@@ -1,5 +1,5 @@
-import { MAX_AUDIO_BYTES, MIB } from '../../shared/limits.ts';
-import { Problem } from '../../shared/problem.ts';
+import { MIB } from '../../shared/limits.ts';
+import type { Problem } from '../../shared/problem.ts';
 
 /** Told how many bytes a body needs before they are read: those so far, or `ahead` of time all that it will have. */
 export type Hold = (bytes: number, ahead?: boolean) => Promise<void>;
@@ -8,13 +8,6 @@ export type Hold = (bytes: number, ahead?: boolean) => Promise<void>;
 const USUAL_BYTES = MIB / 2;
 /** After this, a body holds only what has arrived, so that a slow network keeps no one else out. */
 const RESERVED_MS = 2000;
-
-export function audioTooLarge(): Problem {
-  return new Problem(
-    'audio_too_large',
-    `The upload is larger than ${MAX_AUDIO_BYTES / MIB} MiB. Send a compressed format, or 16 kHz mono.`,
-  );
-}
 
 /** Lets `read` have the body, within a limit, as fast as there is room for it. */
 export async function metered<T>(

@@ -21,8 +21,9 @@ import {
 } from '../../shared/limits.ts';
 import { Problem, quote } from '../../shared/problem.ts';
 import { type Fields, fieldsSchema } from '../../shared/requests.ts';
-import { parseJson, validate } from '../api/validate.ts';
-import { audioTooLarge, type Hold, metered, readText } from './body.ts';
+import { audioTooLarge, validate } from '../../shared/validate.ts';
+import { parseJson } from '../api/validate.ts';
+import { type Hold, metered, readText } from './body.ts';
 
 const FIELDS = ['audio', ...Object.keys(fieldsSchema.shape)];
 const JSON_FIELDS = ['pronunciations', 'practice', 'metadata', 'retainSeconds', 'retainAudioSeconds'];

@@ -53,11 +53,6 @@ export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields>
   return { ...fields, subject, reference, accent, strictness, model: grant.model };
 }
 
-export function requireModel(pinned: string | undefined, deployed: string): void {
-  if (pinned !== undefined && pinned !== deployed)
-    throw new Problem('model_unavailable', `The model ${quote(pinned)} is not deployed. This service has ${deployed}.`);
-}
-
 export function requireAllowance({ tenant, monthSeconds }: Caller): void {
   if (tenant.monthlyCapSeconds === null || monthSeconds < tenant.monthlyCapSeconds) return;
   const now = new Date();

@@ -1,42 +1,45 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Assessment } from '../../../shared/assessment.ts';
+import { inOrder } from '../../../engine/hosts/node-pool.ts';
+import type { Accent, Assessment, Strictness } from '../../../shared/assessment.ts';
 import { parseJson, readBytes, readText } from '../../../shared/node/files.ts';
 import { progress } from '../../../shared/node/progress.ts';
 import { printable } from '../../../shared/node/terminal.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
 import { Problem, type ProblemBody } from '../../../shared/problem.ts';
 import { renderAssessment, renderParts } from '../render.ts';
-import { type Fields, isProblem, type Service, type ServiceOptions, withService } from '../service.ts';
+import { type Fields, isProblem, type ServiceOptions } from '../service.ts';
 import { type Format, openOutput } from './output.ts';
+import { type Scorer, withScorer } from './scorer.ts';
 import { folderTakes, manifestTakes, type Take } from './takes.ts';
 
 export interface PromptOptions extends ServiceOptions {
   text?: string;
   textFile?: string;
   pronunciations?: string;
+  accent?: Accent;
   json?: boolean;
 }
 
 export interface ScoreOptions extends PromptOptions {
   manifest?: string;
   practice?: string;
+  strictness?: Strictness;
   format: Format;
   out?: string;
 }
 
-/** The service checks them. */
-async function fieldsOf({
-  text,
-  textFile,
-  pronunciations,
-  practice,
-}: PromptOptions & { practice?: string }): Promise<Partial<Fields>> {
-  return {
+/** Only those that were given. The engine or the service checks them. */
+async function fieldsOf(options: Partial<ScoreOptions>): Promise<Partial<Fields>> {
+  const { text, textFile, pronunciations, practice, accent, strictness } = options;
+  const fields = {
     text: textFile === undefined ? text : await readText(textFile),
     pronunciations: pronunciations === undefined ? undefined : parseJson(pronunciations, '--pronunciations'),
     practice: practice && { firstLanguage: practice },
-  } as Partial<Fields>;
+    accent,
+    strictness,
+  };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
 
 function withPrompt({ text, ...fields }: Partial<Fields>): Fields {
@@ -57,12 +60,17 @@ async function takesOf(
   return ['file', [{ name: path, load: async () => loaded }]];
 }
 
-async function assess(service: Service, take: Take): Promise<Assessment | ProblemBody> {
+/** What a manifest's line says overrides the command's options. */
+async function assess(
+  scorer: Scorer,
+  take: Take,
+  { accent, strictness }: ScoreOptions,
+): Promise<Assessment | ProblemBody> {
   const loaded = await take.load().catch((error: unknown) => {
     if (error instanceof UsageError) return new Problem('invalid_request', error.message).toJSON();
     throw error;
   });
-  return isProblem(loaded) ? loaded : service.assess(...loaded);
+  return isProblem(loaded) ? loaded : scorer.assess(loaded[0], { accent, strictness, ...loaded[1] });
 }
 
 export async function score(path: string | undefined, options: ScoreOptions): Promise<void> {
@@ -72,9 +80,13 @@ export async function score(path: string | undefined, options: ScoreOptions): Pr
     throw new UsageError(`--out would write over ${out}, which is to be read.`);
   const write = openOutput(format, out, source);
   const show = progress('Scoring', takes.length);
-  await withService(options, async (service) => {
-    for (const [index, take] of takes.entries()) {
-      const answer = await assess(service, take);
+  await withScorer({ ...options, threads: takes.length }, async (scorer) => {
+    const answers = inOrder(takes.entries(), scorer.atOnce, async ([index, take]) => ({
+      index,
+      take,
+      answer: await assess(scorer, take, options),
+    }));
+    for await (const { index, take, answer } of answers) {
       if (process.stderr.isTTY) process.stderr.write('\x1b[K');
       write(take.name, answer);
       const whose = source === 'file' ? '' : `${printable(take.name)}: `;
@@ -90,7 +102,7 @@ export async function score(path: string | undefined, options: ScoreOptions): Pr
 
 export async function check(text: string | undefined, options: PromptOptions): Promise<void> {
   const fields = withPrompt(await fieldsOf({ text, ...options }));
-  const answer = await withService(options, (service) => service.check(fields));
+  const answer = await withScorer({ ...options, threads: 1 }, (scorer) => scorer.check(fields));
   if (isProblem(answer)) process.exitCode = 1;
   if (options.json) console.log(JSON.stringify(answer));
   else if (isProblem(answer)) console.error(`Refused: ${printable(answer.detail)}`);

@@ -3,7 +3,8 @@
 import { z } from 'zod';
 import type { Accent } from '../../../shared/assessment.ts';
 import { Problem, quote } from '../../../shared/problem.ts';
-import { parseJson, validate } from '../validate.ts';
+import { validate } from '../../../shared/validate.ts';
+import { parseJson } from '../validate.ts';
 
 const NAME = 'The Pronunciation-Assessment header';
 

@@ -2,7 +2,7 @@
 
 import { dirname } from 'node:path';
 import asc from 'assemblyscript/asc';
-import { WASM_FILES } from '../engine/hosts/wasm.ts';
+import { WASM_FILES } from '../../engine/hosts/wasm.ts';
 
 const FEATURES = { signal: 'simd', encoder: 'simd,relaxed-simd', portableEncoder: 'simd' };
 const OPTIONS = ['--runtime', 'stub', '--use', 'abort=', '-O3', '--noAssert'];

@@ -1,0 +1,7 @@
+// What `phonemark/engine` exports beside `createEngine`.
+
+export type { LocalAssessment as Assessment } from '../../engine/index.ts';
+export { ModelError } from '../../engine/models.ts';
+export type { AssessedPhone, AssessedWord, CheckedPrompt, Scores } from '../../shared/assessment.ts';
+export { Problem } from '../../shared/problem.ts';
+export type { AssessRequest, Engine } from './on-device.ts';
