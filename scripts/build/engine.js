@@ -10,6 +10,7 @@ const PUBLIC = ['clients/cli/main.ts', 'clients/engine/node.ts'];
 const SOURCES = ['clients/cli', 'engine/hosts', 'models/evaluation'];
 /** Loaded only by `serve`, from the user's own packages. */
 const ADDED_LATER = ['esbuild', 'miniflare', 'wrangler'];
+const COMMON = { bundle: true, format: 'esm', inject: ['scripts/build/group-by.js'], metafile: true };
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 function compiledName(path) {
@@ -39,14 +40,12 @@ export function buildNode() {
   return build({
     entryPoints: [...PUBLIC, ...selfNaming()].map((path) => ({ in: path, out: compiledName(path) })),
     outdir: 'dist/node',
-    bundle: true,
+    ...COMMON,
     splitting: true,
-    format: 'esm',
     platform: 'node',
     target: 'node20',
     external: [...Object.keys(dependencies), ...ADDED_LATER],
     plugins: [ownUrls],
-    metafile: true,
   });
 }
 
@@ -68,11 +67,9 @@ export function buildBrowserEngine() {
   return build({
     entryPoints: ['clients/engine/browser.ts'],
     outfile: 'dist/browser/engine.js',
-    bundle: true,
-    format: 'esm',
+    ...COMMON,
     target: ['safari16.4', 'chrome110', 'firefox119'],
     minify: true,
     plugins: [gzipped],
-    metafile: true,
   });
 }
