@@ -46,8 +46,9 @@ export interface Frames {
   endFrame: number;
 }
 
+/** A phone that went unsaid has no frames. It is an error unless a rule accepted that. */
 export interface AlignedPhone extends Sound, Frames {
-  /** The rule that accepted another phone for this one, or none at all: then it has no frames. */
+  /** The rule that accepted another phone for this one, or none at all. */
   acceptedAs?: string;
   /** The phone that fits these frames best, where that is another one. */
   heard?: Phone;

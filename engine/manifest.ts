@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { SCORING_VERSION } from './artifacts.ts';
+import { searchSchema } from './search/settings.ts';
 
 const fileSchema = z.object({ name: z.string().regex(/^\w[\w.-]*$/), sha256: z.string(), bytes: z.number() });
 
@@ -18,10 +19,10 @@ export const manifestSchema = z.object({
   thresholds: z.object({
     errorProbability: z.number().gt(0).lt(1),
     extraPhoneGain: z.number(),
-    promptMatch: z.number(),
     /** Null where wrong stress cannot be flagged with a precision of one half. */
     stressError: z.number().nullable(),
   }),
+  search: searchSchema,
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -83,7 +83,7 @@ export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): 
 }
 
 /** The frames in which some phone is likelier than silence. */
-export function speechFrames({ frames, posteriors }: Acoustics): number[] {
+export function speechFrames({ frames, posteriors }: Pick<Acoustics, 'frames' | 'posteriors'>): number[] {
   return Array.from({ length: frames }, (_, frame) => frame).filter(
     (frame) => posteriors[frame * CLASSES + SILENCE]! < -Math.LN2,
   );

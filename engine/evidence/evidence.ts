@@ -131,7 +131,7 @@ export function gatherEvidence({ words, comparisons }: Words, acoustics: Acousti
       const { id, ...gains } = comparisons.get(phone)!;
       const frames = phone.endFrame - phone.startFrame;
       // A phone that went unsaid is described by the frames on either side of its place.
-      const start = frames ? phone.startFrame : phone.startFrame - 1;
+      const start = frames ? phone.startFrame : Math.max(phone.startFrame - 1, 0);
       const end = frames ? phone.endFrame : Math.min(phone.endFrame + 1, acoustics.frames);
       const means = evidence.posteriors.subarray(row * CLASSES, (row + 1) * CLASSES);
       meanRows(acoustics.posteriors, CLASSES, start, end, means);

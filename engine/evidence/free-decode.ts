@@ -39,12 +39,11 @@ function unitsByFrame(findings: readonly Finding[], frames: number): (Unit | und
   const units = new Array<Unit | undefined>(frames);
   for (const finding of findings) {
     if (finding.kind === 'omitted') continue;
-    // Other speech has no phones to compare with: -1 stands for it.
-    if (finding.visit.part === null)
-      units.fill({ ...finding.visit, id: -1 }, finding.visit.startFrame, finding.visit.endFrame);
-    for (const { variant, phone, startFrame, endFrame } of finding.visit.words.flatMap((word) => word.segments)) {
-      units.fill({ id: variant.word.guessed ? -1 : PHONE_ID[phone], startFrame, endFrame }, startFrame, endFrame);
-    }
+    const spoken = finding.kind === 'read' ? finding : finding.repeat;
+    // Other speech and guessed words have no phones to compare with: -1 stands for them.
+    const phones = spoken && !spoken.word.guessed ? spoken.phones : [{ ...finding, alignedAs: undefined }];
+    for (const { alignedAs, startFrame, endFrame } of phones)
+      units.fill({ id: alignedAs ? PHONE_ID[alignedAs] : -1, startFrame, endFrame }, startFrame, endFrame);
   }
   return units;
 }

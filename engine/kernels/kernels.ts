@@ -103,10 +103,12 @@ export class Kernels {
     const arrays = [graph.columns, graph.firstArcs, graph.targets, graph.weights].map((array) => this.#put(array));
     const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, graph.targets.length, frames));
     this.#wasm.startViterbi(states, ...arrays, frames, scratch);
-    const scores = this.#put(emissions);
     for (let first = 0; first < frames; first += STRETCH_FRAMES) {
       yield;
-      this.#wasm.advanceViterbi(scores, width, first, Math.min(first + STRETCH_FRAMES, frames), beam);
+      const end = Math.min(first + STRETCH_FRAMES, frames);
+      const scores = this.#put(emissions.subarray(first * width, end * width));
+      this.#wasm.advanceViterbi(scores, width, first, end, beam);
+      this.#top = scores;
     }
     const score = this.#wasm.finishViterbi(this.#put(graph.finals), frames, beam, path);
     this.#top = path;

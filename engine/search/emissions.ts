@@ -3,21 +3,28 @@
 // to the phone that it replaces, and judged, instead of being set aside as an inserted word.
 
 import { areNear, CLASSES, isVowel, PHONE_ID, PHONES, SILENCE } from '../../shared/phones.ts';
+import type { Acoustics } from '../acoustic/acoustics.ts';
+import type { Costs } from './settings.ts';
 
 /** Any speech at all. It stands for words that are not in the prompt. */
-export const ANY_SPEECH = CLASSES;
+export const OTHER_SPEECH = CLASSES;
+/** Any speech or silence. */
+export const TALK = CLASSES + 1;
+export const ANY_CONSONANT = CLASSES + 2;
 /** Silence inside a word, which must stay short. */
-export const HESITATION = CLASSES + 1;
-/** From here, each phone again, but never worse than any speech: a guessed pronunciation may be wrong. */
-export const GUESSED = CLASSES + 2;
-
-/** Log likelihoods, chosen on development speakers. */
-export const FRAME_COSTS = { nearPhone: 2.5, sameKind: 6, anySpeech: 2.5, filler: 1, hesitation: 0.25 };
+export const HESITATION = CLASSES + 3;
+/** Any speech, in the place of a word. */
+export const SWAPPED = CLASSES + 4;
+/** From here, each phone again, but never worse than other speech: a guessed pronunciation may be wrong. */
+export const GUESSED = CLASSES + 5;
 
 const NEAR = PHONES.map((phone) => PHONES.flatMap((other, id) => (areNear(phone, other) ? [id] : [])));
 /** The sounds of "um", "uh" and "er", which are the likeliest other speech. */
 const FILLER = [PHONE_ID.AH, PHONE_ID.AA, PHONE_ID.ER, PHONE_ID.M];
-const KIND = PHONES.map((phone) => Number(isVowel(phone)));
+const IS_VOWEL = PHONES.map(isVowel);
+
+/** All that the search reads of a recording. */
+export type SearchInput = Pick<Acoustics, 'frames' | 'posteriors' | 'pitchHertz'>;
 
 export interface Emissions {
   /** [frames][width]. */
@@ -25,28 +32,44 @@ export interface Emissions {
   width: number;
 }
 
-export function emissionsOf(posteriors: Float32Array, withGuesses: boolean): Emissions {
+export function emissionsOf(
+  { frames, posteriors, pitchHertz }: SearchInput,
+  costs: Costs,
+  withGuesses: boolean,
+): Emissions {
+  const { nearPhoneFrame, sameKindFrame, otherSpeechFrame, fillerFrame, talkFrame } = costs;
   const width = GUESSED + (withGuesses ? SILENCE : 0);
-  const frames = posteriors.length / CLASSES;
   const scores = new Float32Array(frames * width);
-  for (let frame = 0; frame < frames; frame++) {
-    const row = posteriors.subarray(frame * CLASSES, (frame + 1) * CLASSES);
-    const out = scores.subarray(frame * width);
-    const bestOfKind = [-Infinity, -Infinity];
-    for (let id = 0; id < SILENCE; id++) bestOfKind[KIND[id]!] = Math.max(bestOfKind[KIND[id]!]!, row[id]!);
-    const bestPhone = Math.max(...bestOfKind);
-    const best = Math.max(bestPhone, row[SILENCE]!);
+  for (let frame = 0, row = 0, out = 0; frame < frames; frame++, row += CLASSES, out += width) {
+    let vowel = -Infinity;
+    let consonant = -Infinity;
     for (let id = 0; id < SILENCE; id++) {
-      let score = Math.max(row[id]!, bestOfKind[KIND[id]!]! - FRAME_COSTS.sameKind);
-      for (const near of NEAR[id]!) score = Math.max(score, row[near]! - FRAME_COSTS.nearPhone);
-      out[id] = score - best;
+      const log = posteriors[row + id]!;
+      if (IS_VOWEL[id]) vowel = Math.max(vowel, log);
+      else consonant = Math.max(consonant, log);
     }
-    out[SILENCE] = row[SILENCE]! - best;
-    out[ANY_SPEECH] = bestPhone - best - FRAME_COSTS.anySpeech;
-    for (const id of FILLER) out[ANY_SPEECH] = Math.max(out[ANY_SPEECH]!, row[id]! - best - FRAME_COSTS.filler);
-    out[HESITATION] = out[SILENCE]! - FRAME_COSTS.hesitation;
+    const phone = Math.max(vowel, consonant);
+    const silence = posteriors[row + SILENCE]! - (pitchHertz[frame] ? costs.voicedSilenceFrame : 0);
+    const best = Math.max(phone, silence);
+    for (let id = 0; id < SILENCE; id++) {
+      let score = Math.max(posteriors[row + id]!, (IS_VOWEL[id] ? vowel : consonant) - sameKindFrame);
+      for (const near of NEAR[id]!) {
+        const asNear = posteriors[row + near]! - nearPhoneFrame;
+        if (asNear > score) score = asNear;
+      }
+      scores[out + id] = score - best;
+    }
+    let filler = -Infinity;
+    for (const id of FILLER) filler = Math.max(filler, posteriors[row + id]! - fillerFrame);
+    const otherSpeech = Math.max(phone - otherSpeechFrame, filler) - best;
+    scores[out + SILENCE] = silence - best;
+    scores[out + OTHER_SPEECH] = otherSpeech;
+    scores[out + TALK] = Math.max(phone - talkFrame, filler, silence) - best;
+    scores[out + SWAPPED] = Math.max(phone - costs.swapFrame, filler) - best;
+    scores[out + ANY_CONSONANT] = consonant - otherSpeechFrame - best;
+    scores[out + HESITATION] = silence - costs.hesitationFrame - best;
     for (let column = GUESSED; column < width; column++)
-      out[column] = Math.max(out[column - GUESSED]!, out[ANY_SPEECH]!);
+      scores[out + column] = Math.max(scores[out + column - GUESSED]!, otherSpeech);
   }
   return { scores, width };
 }

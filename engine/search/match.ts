@@ -1,102 +1,115 @@
-// Whether the speech is this prompt at all. The constants were chosen on training and development speakers.
+// Whether the speech is this prompt at all: a small fitted network over a summary of the search's result.
+// Every feature is a share, or is capped, so that five minutes look like the recordings that the network was fitted on.
 
-import { CLASSES, SILENCE } from '../../shared/phones.ts';
-import type { Acoustics } from '../acoustic/acoustics.ts';
-import type { AlignedWord, PromptPart } from '../artifacts.ts';
-import { argmax, mean, sum } from '../numbers.ts';
-import { ANY_SPEECH, type Emissions, FRAME_COSTS } from './emissions.ts';
+import { CLASSES, PHONE_ID, SILENCE } from '../../shared/phones.ts';
+import { speechFrames } from '../acoustic/acoustics.ts';
+import type { Frames, PromptPart } from '../artifacts.ts';
+import { argmax, sum } from '../numbers.ts';
+import { type Emissions, type SearchInput, TALK } from './emissions.ts';
+import type { ReadFinding } from './miscues.ts';
 import { phoneCount } from './prompt-graph.ts';
+import type { SearchResult } from './search.ts';
+import { MATCH_FEATURES, type MatchModel } from './settings.ts';
 
-/** Speech beyond this many frames for each phone of the prompt is talk around the reading, and does not dilute it. */
-const SLOW_FRAMES_A_PHONE = 10;
+export type MatchFeatures = Record<(typeof MATCH_FEATURES)[number], number>;
 
-/** A few words can match by chance. So each that is missing, of the first ten, raises the match that is needed. */
-const MISSING = { words: 10, match: 0.2 };
-
-/**
- * The weakest readers match their prompt no better than another sentence does. But they halt and mumble, where someone
- * who reads another text speaks plainly. So as speech grows less plain, and is no mere blip, less of a match is needed.
- */
-const STRUGGLING = { from: 0.55, wholly: 0.3, leastFrames: 30, allowance: 0.37 };
+/** Beyond a sentence's worth of phones, length says nothing more. */
+const MOST_PHONES = 60;
+/** Nor does a halt beyond two seconds. */
 const LONGEST_HALT_FRAMES = 100;
 
-/** Mumbling is voice that the acoustic model largely takes for silence, and as much of it as the sentence would need. */
-const MUMBLING = {
-  plainness: 0.4,
-  leastSpeechShare: 0.08,
-  mostSpeechShare: 0.7,
-  leastFramesAPhone: 4,
-  mostFramesAPhone: 30,
-  mostParts: 30,
-};
-
+/** Whether the part must be read, and has a word whose pronunciation is known. */
 export function isKnown(part: PromptPart): boolean {
   return !part.optional && part.readings.some((words) => words.some((word) => !word.guessed));
 }
 
-/** How much better the prompt explains the speech than any speech does: about 1 for a clean reading, 0 for none. */
-export function promptMatch(
-  score: number,
-  { scores, width }: Emissions,
-  speech: number,
-  prompt: readonly PromptPart[],
-): number {
-  let anySpeech = 0;
-  for (let row = 0; row < scores.length; row += width)
-    anySpeech += Math.max(scores[row + ANY_SPEECH]!, scores[row + SILENCE]!);
-  const phones = sum(prompt.map(phoneCount));
-  // A guessed word may fit no better than any speech, which must not count against the reader.
-  const knownShare = sum(prompt.filter(isKnown).map(phoneCount)) / phones;
-  const frames = Math.min(speech, SLOW_FRAMES_A_PHONE * phones) * knownShare;
-  return (score - anySpeech) / (FRAME_COSTS.anySpeech * frames);
+const length = ({ startFrame, endFrame }: Frames): number => endFrame - startFrame;
+const share = (part: number, whole: number): number => Math.min(part / Math.max(whole, 1), 1);
+const size = (phones: number): number => Math.log(Math.min(phones, MOST_PHONES));
+
+/** What the recording is like, whatever the prompt. */
+function speechFeatures({ posteriors, pitchHertz }: SearchInput, speech: readonly number[]) {
+  const likeliest = (frame: number): number =>
+    Math.exp(posteriors[frame * CLASSES + argmax(posteriors, frame * CLASSES, frame * CLASSES + SILENCE)]!);
+  const voicedSpeech = speech.filter((frame) => pitchHertz[frame]).length;
+  return {
+    /** The mean posterior of the likeliest phone. Mumbling, noise and backwards speech are not plain. */
+    plainness: share(sum(speech.map(likeliest)), speech.length),
+    voicing: share(voicedSpeech, speech.length),
+    /** The share of voiced frames that the acoustic model takes for speech. */
+    voiceHeard: share(voicedSpeech, pitchHertz.filter(Boolean).length),
+  };
 }
 
-/** The posterior of the likeliest phone, averaged from the first speech to the last, with 0 in each halt. */
-function plainness({ posteriors }: Acoustics, speech: readonly number[]): number {
-  const rows = speech.map((frame) => frame * CLASSES);
-  const best = rows.map((row) => posteriors[row + argmax(posteriors, row, row + SILENCE)]!);
-  const steps = speech.map((frame, index) => Math.min(frame - (speech[index - 1] ?? frame - 1), LONGEST_HALT_FRAMES));
-  return sum(best.map(Math.exp)) / sum(steps);
-}
-
-/** The match, put on one scale for every reader, to be compared with the manifest's `promptMatch`. */
-export function fairMatch(
-  match: number,
-  words: readonly AlignedWord[],
-  acoustics: Acoustics,
-  speech: readonly number[],
-): number {
-  const count = (kind: AlignedWord['kind']): number => words.filter((word) => word.kind === kind).length;
-  const missing = Math.max(1 - count('read') / Math.min(count('read') + count('omitted'), MISSING.words), 0);
-  const { from, wholly, leastFrames } = STRUGGLING;
-  const struggle = speech.length < leastFrames ? 0 : (from - plainness(acoustics, speech)) / (from - wholly);
-  const share = Math.min(Math.max(struggle, 0), 1);
-  return match + share * STRUGGLING.allowance - (1 - share) * MISSING.match * missing;
-}
-
-/** For a mumbled sentence, the posteriors given that every voiced frame is speech. */
-export function asMumbled(
-  acoustics: Acoustics,
-  speech: readonly number[],
-  prompt: readonly PromptPart[],
-): Float32Array | undefined {
-  const voiced = [...acoustics.pitchHertz.keys()].filter((frame) => acoustics.pitchHertz[frame]);
-  const pace = voiced.length / sum(prompt.map(phoneCount));
-  const speechShare = mean(voiced.map((frame) => -Math.expm1(acoustics.posteriors[frame * CLASSES + SILENCE]!)));
-  const mumbled =
-    prompt.length <= MUMBLING.mostParts &&
-    pace >= MUMBLING.leastFramesAPhone &&
-    pace <= MUMBLING.mostFramesAPhone &&
-    speechShare >= MUMBLING.leastSpeechShare &&
-    speechShare <= MUMBLING.mostSpeechShare &&
-    plainness(acoustics, speech) < MUMBLING.plainness;
-  if (!mumbled) return undefined;
-  const posteriors = acoustics.posteriors.slice();
-  for (const frame of voiced) {
-    const row = posteriors.subarray(frame * CLASSES, (frame + 1) * CLASSES);
-    row[SILENCE] = Math.min(...row);
-    const logTotal = Math.log(sum(row.map(Math.exp)));
-    row.set(row.map((log) => log - logTotal));
+/** How well the words' phones fit the frames that they were given. */
+function fitFeatures(words: readonly ReadFinding[], { scores, width }: Emissions) {
+  const phones = words.flatMap((word) => word.phones).filter((phone) => length(phone) || !phone.acceptedAs);
+  let total = 0;
+  let heard = 0;
+  for (const { alignedAs, startFrame, endFrame } of phones) {
+    let peak = -Infinity;
+    for (let frame = startFrame; frame < endFrame; frame++) {
+      const score = scores[frame * width + PHONE_ID[alignedAs]]!;
+      total += score;
+      peak = Math.max(peak, score);
+    }
+    heard += Math.exp(peak);
   }
-  return posteriors;
+  const frames = sum(phones.map(length));
+  return {
+    fit: Math.asinh(total / frames),
+    /** The share of the phones that are the likeliest in some frame of theirs, with part marks for the others. */
+    phonesHeard: heard / phones.length,
+    readPhones: size(phones.length),
+    /** Log frames a phone. */
+    pace: Math.log(Math.min(frames / phones.length, LONGEST_HALT_FRAMES)),
+  };
+}
+
+/** Null where no known word was read. A guessed word may fit no better than other speech, so it counts neither way. */
+export function matchFeatures(
+  { findings, score, emissions }: SearchResult,
+  prompt: readonly PromptPart[],
+  acoustics: SearchInput,
+): MatchFeatures | null {
+  const read = findings.filter((finding) => finding.kind === 'read');
+  const known = read.filter(({ word, part }) => !word.guessed && !prompt[part]!.optional);
+  if (known.length === 0) return null;
+
+  const speech = speechFrames(acoustics);
+  const isRead = new Uint8Array(acoustics.frames);
+  for (const { startFrame, endFrame } of read) isRead.fill(1, startFrame, endFrame);
+  const speechRead = speech.filter((frame) => isRead[frame]).length;
+  const speechWithin = speech.filter((frame) => frame >= read[0]!.startFrame && frame < read.at(-1)!.endFrame).length;
+  const halts = sum(
+    read.slice(1).map((word, at) => Math.min(word.startFrame - read[at]!.endFrame, LONGEST_HALT_FRAMES)),
+  );
+  const knownFrames = sum(known.map(length));
+  const promptPhones = sum(prompt.map(phoneCount));
+  const omittedPhones = sum(findings.map((one) => (one.kind === 'omitted' ? phoneCount(prompt[one.part]!) : 0)));
+  let gain = score;
+  for (let row = 0; row < emissions.scores.length; row += emissions.width) gain -= emissions.scores[row + TALK]!;
+
+  return {
+    ...speechFeatures(acoustics, speech),
+    ...fitFeatures(known, emissions),
+    /** By how much the path beats taking everything for talk: for each frame read, and in all. */
+    gain: Math.tanh(gain / knownFrames / 2),
+    totalGain: Math.tanh(gain / 100),
+    swapped: share(sum(known.filter((word) => word.swapped).map(length)), knownFrames),
+    completeness: 1 - omittedPhones / promptPhones,
+    promptPhones: size(promptPhones),
+    /** The share of the speech that lies in words read: of all of it, and of that between the first word and the last. */
+    speechRead: share(speechRead, speech.length),
+    speechReadWithin: share(speechRead, speechWithin),
+    halting: share(halts, halts + sum(read.map(length))),
+  };
+}
+
+/** Not negative where the speech is the prompt. */
+export function matchMargin(features: MatchFeatures | null, { bias, units }: MatchModel): number {
+  if (!features) return -Infinity;
+  const activation = (unit: MatchModel['units'][number]): number =>
+    Math.tanh(unit.bias + sum(MATCH_FEATURES.map((name) => unit.inputs[name] * features[name])));
+  return bias + sum(units.map((unit) => unit.weight * activation(unit)));
 }

@@ -1,92 +1,79 @@
-// Decides which pass through each part is its reading. The rest was inserted, and a part with none was omitted.
+// From the path's visits to the findings. Where the reader went back, one pass through each part counts as its reading.
 
 import type { Frames, PromptPart } from '../artifacts.ts';
 import { sum } from '../numbers.ts';
-import type { Visit } from './decode.ts';
-import { phoneCount } from './prompt-graph.ts';
+import type { SpokenWord, Visit } from './visits.ts';
 
-/** Other speech takes the place of omitted words when it lasts this many frames for each of their phones. */
-const SWAP_FRAMES_A_PHONE = { least: 2.5, most: 30 };
-/** And when they are this few. More were skipped, or the reader gave up and said so. */
-const MOST_SWAPPED_PARTS = 2;
-/** In units of `Visit.fit`. A repeat that fits worse than this is other speech. */
-const REPEAT_FIT = -0.8;
-const LATER_READING_BONUS = 0.3;
-
-export type Finding =
-  { kind: 'read'; visit: Visit } | { kind: 'inserted'; visit: Visit } | { kind: 'omitted'; part: number };
-
-/**
- * The longest run of visits in the prompt's order. Of two readings of a part the later counts, as a correction does,
- * unless it fits clearly worse: a closing "done" is no second reading of "dog". Nor does it count if the next part is
- * then skipped: it was more likely a poor reading of that one.
- */
-function readInOrder(visits: readonly Visit[], parts: number): Set<Visit> {
-  type Run = { visit: Visit; worth: number; previous?: Run };
-  const runs: Run[] = [];
-  const best = (before: number): Run | undefined =>
-    runs.reduce<Run | undefined>(
-      (top, run) => (run.visit.part! < before && run.worth > (top?.worth ?? 0) ? run : top),
-      undefined,
-    );
-  const readings = new Map<number, number>();
-  const inPrompt = visits.filter((visit) => visit.part !== null);
-  inPrompt.forEach((visit, index) => {
-    const [previous, earlier] = [best(visit.part!), readings.get(visit.part!) ?? 0];
-    readings.set(visit.part!, earlier + 1);
-    const skipsNext = (inPrompt[index + 1]?.part ?? parts) > visit.part! + 1;
-    const bonus = LATER_READING_BONUS * earlier * (skipsNext ? -3 : 1);
-    runs.push({ visit, previous, worth: (previous?.worth ?? 0) + 100 + visit.fit + bonus });
-  });
-  const chosen = new Set<Visit>();
-  for (let run = best(Infinity); run; run = run.previous) chosen.add(run.visit);
-  return chosen;
+export interface ReadFinding extends SpokenWord {
+  kind: 'read';
+  part: number;
+  /** Something else was said in its place, and its phones are spread over all of that. */
+  swapped: boolean;
 }
 
-/**
- * A word swapped for another decodes as an omission beside other speech. `force` aligns the omitted parts to that
- * speech, so that they are judged on what was said in their place.
- */
-export function resolveMiscues(
-  visits: readonly Visit[],
-  parts: readonly PromptPart[],
-  force: (frames: Frames, first: number, end: number) => Visit[] | undefined,
-): Finding[] {
-  const chosen = readInOrder(visits, parts.length);
-  const findings: Finding[] = [];
-  let extra: Visit[] = [];
-  let [next, readUntil] = [0, 0];
+export interface InsertedFinding extends Frames {
+  kind: 'inserted';
+  /** Where it is a word of the prompt, said again. */
+  repeat?: SpokenWord;
+}
 
-  const closeGap = (end: number): void => {
-    const phones = sum(parts.slice(next, end).map(phoneCount));
-    const pace = sum(extra.map((visit) => visit.endFrame - visit.startFrame)) / phones;
-    const inPlace = extra.every((visit) => visit.startFrame >= readUntil);
-    const swapped =
-      inPlace &&
-      end - next <= MOST_SWAPPED_PARTS &&
-      pace >= SWAP_FRAMES_A_PHONE.least &&
-      pace <= SWAP_FRAMES_A_PHONE.most
-        ? force({ startFrame: extra[0]!.startFrame, endFrame: extra.at(-1)!.endFrame }, next, end)
-        : undefined;
-    if (swapped) {
-      for (const visit of swapped) findings.push({ kind: 'read', visit });
-    } else {
-      for (const visit of extra) findings.push({ kind: 'inserted', visit });
-      for (let part = next; part < end; part++) if (!parts[part]!.optional) findings.push({ kind: 'omitted', part });
-    }
-    extra = [];
-    next = end + 1;
-  };
+export type Finding = ReadFinding | InsertedFinding | { kind: 'omitted'; part: number };
 
-  for (const visit of visits) {
-    if (chosen.has(visit)) {
-      closeGap(visit.part!);
-      findings.push({ kind: 'read', visit });
-      readUntil = visit.endFrame;
-    } else {
-      extra.push(visit.fit < REPEAT_FIT ? { ...visit, part: null, words: [] } : visit);
-    }
+/** Divides the visits wherever the reader went back or skipped. */
+function unbrokenRuns(visits: readonly Visit[], parts: readonly PromptPart[]): Visit[][] {
+  const runs: Visit[][] = [];
+  visits.forEach((visit, index) => {
+    const previous = visits[index - 1]?.part ?? Infinity;
+    const follows = previous < visit.part && parts.slice(previous + 1, visit.part).every((part) => part.optional);
+    if (follows) runs.at(-1)!.push(visit);
+    else runs.push([visit]);
+  });
+  return runs;
+}
+
+/** A run that goes back over earlier visits replaces them if it has more words, or as many that fit at least as well. */
+function readInOrder(visits: readonly Visit[], parts: readonly PromptPart[]): Visit[] {
+  const fit = (some: readonly Visit[]): number => sum(some.map((visit) => visit.fit));
+  const reading: Visit[] = [];
+  for (const run of unbrokenRuns(visits, parts)) {
+    const kept = reading.findLastIndex((visit) => visit.part < run[0]!.part) + 1;
+    const earlier = reading.slice(kept);
+    if (run.length > earlier.length || (run.length === earlier.length && fit(run) >= fit(earlier)))
+      reading.splice(kept, earlier.length, ...run);
+    else reading.push(...run.filter((visit) => visit.part > earlier.at(-1)!.part));
   }
-  closeGap(parts.length);
+  return reading;
+}
+
+/** In the order of speech, with each omitted part just before the next one that was read. */
+export function findingsOf(
+  { visits, otherSpeech }: { visits: readonly Visit[]; otherSpeech: readonly Frames[] },
+  parts: readonly PromptPart[],
+  alignSwap: (visit: Visit) => SpokenWord[],
+): Finding[] {
+  const reading = new Set(readInOrder(visits, parts));
+  const inserted = ({ startFrame, endFrame }: Frames): InsertedFinding => ({ kind: 'inserted', startFrame, endFrame });
+  const said = visits.flatMap((visit): (ReadFinding | InsertedFinding)[] => {
+    const swapped = visit.words.length === 0;
+    const words = swapped && reading.has(visit) ? alignSwap(visit) : visit.words;
+    if (words.length === 0) return [inserted(visit)];
+    return words.map((word) =>
+      reading.has(visit) ? { kind: 'read', part: visit.part, swapped, ...word } : { ...inserted(word), repeat: word },
+    );
+  });
+
+  const findings: Finding[] = [];
+  let next = 0;
+  const omitUntil = (end: number): void => {
+    for (; next < end; next++) if (!parts[next]!.optional) findings.push({ kind: 'omitted', part: next });
+  };
+  for (const finding of [...said, ...otherSpeech.map(inserted)].sort((a, b) => a.startFrame - b.startFrame)) {
+    if (finding.kind === 'read') {
+      omitUntil(finding.part);
+      next = finding.part + 1;
+    }
+    findings.push(finding);
+  }
+  omitUntil(parts.length);
   return findings;
 }

@@ -7,8 +7,7 @@ import type { Thresholds } from '../manifest.ts';
 import { mean } from '../numbers.ts';
 import { practiceFeedback } from '../practice/feedback.ts';
 import { measureDelivery } from './delivery.ts';
-import { joinSwaps, touchesOtherSpeech } from './swaps.ts';
-import { insertedWord, isSqueezed, judgedWord, omittedWord, percent, unjudgedWord } from './words.ts';
+import { insertedWord, judgedWord, omittedWord, percent, unjudgedWord } from './words.ts';
 
 /** The classifier rates what was read. Leaving words out costs completeness, and the overall score in proportion. */
 function passageScores(words: readonly AssessedWord[], ratings: Ratings): Scores {
@@ -40,20 +39,15 @@ export function aggregate(
   if (refusal) return unscorable(refusal);
 
   let row = 0;
-  const judged = aligned.map((word, index) => {
+  const words = aligned.map((word) => {
     if (word.kind === 'inserted') return insertedWord(word);
     if (word.kind === 'omitted') return omittedWord(word);
     if (word.guessed) return unjudgedWord(word);
     const first = row;
     row += word.phones.length;
     const own = Object.fromEntries(RATINGS.map((name) => [name, ratings[name].subarray(first, row)])) as Ratings;
-    const skipped =
-      isSqueezed(word, own, thresholds) && !touchesOtherSpeech(word, aligned[index - 1], aligned[index + 1]);
-    return skipped ? omittedWord(word) : judgedWord(word, own, thresholds);
+    return judgedWord(word, own, thresholds);
   });
-  const words = joinSwaps(judged);
-  if (!words.some((word) => word.verdict === 'correct' || word.verdict === 'mispronounced'))
-    return unscorable('off_prompt');
   return {
     status: 'scored',
     model,
@@ -61,6 +55,6 @@ export function aggregate(
     scores: passageScores(words, ratings),
     delivery: measureDelivery(words),
     words,
-    ...(pairs && { practice: practiceFeedback(pairs, judged, words) }),
+    ...(pairs && { practice: practiceFeedback(pairs, words, words) }),
   };
 }

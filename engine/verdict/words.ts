@@ -23,9 +23,6 @@ import { hasLexicalStress, syllabify } from '../prompt/syllables.ts';
 const PHONE_CAP = 0.7;
 const WORD_CAP = 0.5;
 
-/** A word this short and this wrong was skipped, and the alignment squeezed it in between its neighbours. */
-const SQUEEZED = { framesAPhone: 3, errorProbability: 0.4 };
-
 const UNTIMED = { start: null, end: null };
 
 export function percent(share: number): number {
@@ -79,7 +76,7 @@ export function insertedWord(word: InsertedWord): AssessedWord {
   };
 }
 
-export function omittedWord(word: OmittedWord | ReadWord): AssessedWord {
+export function omittedWord(word: OmittedWord): AssessedWord {
   const phones = word.phones.map(
     (sound): AssessedPhone => ({
       ...named(sound),
@@ -146,22 +143,11 @@ function isUnsaid(phone: AlignedPhone): boolean {
   return phone.startFrame === phone.endFrame;
 }
 
-function saidErrors(word: ReadWord, ratings: Ratings): Float32Array {
-  return ratings.errorProbability.filter((_, index) => !isUnsaid(word.phones[index]!));
-}
-
-/** `ratings` are this word's own, here and below. */
-export function isSqueezed(word: ReadWord, ratings: Ratings, thresholds: Thresholds): boolean {
-  const said = saidErrors(word, ratings);
-  const pace = (word.endFrame - word.startFrame) / said.length;
-  return (
-    pace <= SQUEEZED.framesAPhone && mean(said) >= Math.max(SQUEEZED.errorProbability, thresholds.errorProbability)
-  );
-}
-
+/** `ratings` are this word's own. */
 export function judgedWord(word: ReadWord, ratings: Ratings, thresholds: Thresholds): AssessedWord {
-  // A phone that a rule lets go unsaid is no worse than the worst of those that were said: it never fails a word.
-  const worstSaid = Math.max(...saidErrors(word, ratings));
+  // A phone that a rule lets go unsaid is no worse than the worst of the others: it never fails a word.
+  const mayGoUnsaid = (phone: AlignedPhone): boolean => isUnsaid(phone) && phone.acceptedAs !== undefined;
+  const worstSaid = Math.max(...ratings.errorProbability.filter((_, index) => !mayGoUnsaid(word.phones[index]!)));
   const phones = word.phones.map((phone, index) =>
     judgedPhone(phone, index, round(Math.min(ratings.errorProbability[index]!, worstSaid), 3), ratings, thresholds),
   );

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 
-def write_assets(folder: Path, files: dict[str, Path], thresholds: dict[str, float | None]) -> None:
+def write_assets(
+    folder: Path, files: dict[str, Path], thresholds: dict[str, float | None], search: dict[str, Any]
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     listed: dict[str, Any] = {}
     for role, path in files.items():
@@ -17,7 +19,7 @@ def write_assets(folder: Path, files: dict[str, Path], thresholds: dict[str, flo
         for old in folder.glob(f"{role}.*"):
             old.unlink()
         (folder / listed[role]["name"]).write_bytes(data)
-    contents = {"files": listed, "thresholds": thresholds}
+    contents = {"files": listed, "thresholds": thresholds, "search": search}
     identity = hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
     (folder / "manifest.json").write_text(json.dumps({"format": 2, "id": identity, **contents}, indent=2) + "\n")
 

@@ -6,12 +6,13 @@ import { readFileSync, readSync, writeSync } from 'node:fs';
 import { hear } from '../../engine/acoustic/acoustics.ts';
 import { Encoder } from '../../engine/acoustic/encoder.ts';
 import { gatherEvidence } from '../../engine/evidence/evidence.ts';
+import { describeWords } from '../../engine/evidence/words.ts';
 import type { RunModel } from '../../engine/inference.ts';
 import { Kernels } from '../../engine/kernels/kernels.ts';
 import { pack, unpack } from '../../engine/packing.ts';
 import { Lexicon } from '../../engine/prompt/lexicon.ts';
 import { readPrompt } from '../../engine/prompt/prompt.ts';
-import { findWords } from '../../engine/search/align.ts';
+import { search } from '../../engine/search/search.ts';
 import { atOnce } from '../../engine/steps.ts';
 import type { Pronunciations } from '../../shared/pronunciations.ts';
 import manifest from '../assets/manifest.json' with { type: 'json' };
@@ -53,7 +54,9 @@ for (;;) {
   const acoustics = atOnce(hear(samples, kernels, encoder));
   const alignments = [];
   for (const { text, pronunciations } of prompts) {
-    const found = atOnce(findWords(acoustics, await readPrompt(text, pronunciations, { lexicon, speller }), kernels));
+    const prompt = await readPrompt(text, pronunciations, { lexicon, speller });
+    const result = atOnce(search({ acoustics, prompt, costs: manifest.search.costs, kernels }));
+    const found = describeWords(result?.findings ?? [], prompt, acoustics);
     alignments.push({ words: found.words, evidence: gatherEvidence(found, acoustics) });
   }
   send({ alignments });

@@ -18,9 +18,6 @@ USUAL_NEAR_PHONE_WORTH, OTHER_NEAR_PHONE_WORTH = 0.2, 0.1
 # A false accusation costs more than a missed accent: so do natives' flagged words, beyond this share.
 NATIVE_WORDS_ALLOWED, NATIVE_WORD_COST = 0.017, 6
 RIGHT_WORDS_WITH_EXTRA_PHONES = 0.004
-# Not fitted here, because the development speakers have too few weak readers. It was chosen together with the
-# constants of engine/search/match.ts, on the weakest training speakers too.
-PROMPT_MATCH = 0.12
 FEWEST_STRESS_FLAGS = 10
 
 
@@ -129,7 +126,6 @@ def calibrate(model: Classifier, found: list[Example]) -> dict[str, float | None
     thresholds = {
         "errorProbability": _error_threshold(model, found),
         "extraPhoneGain": _extra_phone_gain(found),
-        "promptMatch": PROMPT_MATCH,
         "stressError": _stress_threshold(model, found),
     }
     return {name: value and round(value, 3) for name, value in thresholds.items()}

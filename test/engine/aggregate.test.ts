@@ -3,7 +3,7 @@ import { RATINGS } from '../../engine/artifacts.ts';
 import { aggregate } from '../../engine/verdict/aggregate.ts';
 import { parseSounds } from '../../shared/phones.ts';
 
-const THRESHOLDS = { errorProbability: 0.3, extraPhoneGain: 15, promptMatch: 0.2, stressError: null };
+const THRESHOLDS = { errorProbability: 0.3, extraPhoneGain: 15, stressError: null };
 
 /** The word "winter", five frames a phone, rated well except where `ratings` say otherwise. */
 function judge({ ratings = {}, phones = {}, extraPhones = [], thresholds } = {}) {

@@ -9,10 +9,15 @@
 // Memory therefore follows the length of the path, not frames times states.
 //
 // Live states lie close together, so the search takes whole blocks of them, and does not branch on any one.
+// While too many blocks are live the beam narrows, so that the time for a frame does not grow with the graph.
 
 import { DEAD, RECORD, STAYED, scoreOf, sweep, traceBack, UNITS, weightOf } from './tokens';
 
 const BLOCK = 32;
+const MOST_LIVE_BLOCKS = 256;
+/** The beam changes by this factor each frame, down to the least share of its full width. */
+const NARROWING: f32 = 0.95;
+const LEAST_BEAM_SHARE: f32 = 0.25;
 const SPARE_RECORDS = 1 << 16;
 const MOST_COLUMNS = 128;
 /** The addresses of its source's token, of its target's offer and of that block's OFFERED; then i32 weight. */
@@ -40,9 +45,10 @@ let recordsEnd: usize = 0;
 /** Scores are relative to the best of the frame before, and `total` is what that has taken off them, in units. */
 let best: i64 = 0;
 let total: i64 = 0;
+let beamShare: f32 = 1;
 
 function recordBytes(stateCount: i32, frames: i32): i32 {
-  return (SPARE_RECORDS + 4 * (stateCount + frames)) * RECORD;
+  return (SPARE_RECORDS + 2 * stateCount + 4 * frames) * RECORD;
 }
 
 export function viterbiScratchBytes(stateCount: i32, arcCount: i32, frames: i32): i32 {
@@ -114,6 +120,7 @@ export function startViterbi(
   store<i64>(row - 8, DEAD);
   best = 0;
   total = 0;
+  beamShare = 1;
 }
 
 /** Offers tokens along the arcs of one kind, block by block in order, wherever that flag is set. */
@@ -163,7 +170,7 @@ function emit(first: i32, frame: i32, floor: i64): i64 {
   return top;
 }
 
-/** Takes the frames from `first` up to `end`. emissions: f32[frames][width]. */
+/** Takes the frames from `first` up to `end`. emissions: f32[end - first][width]. */
 export function advanceViterbi(emissions: usize, width: i32, first: i32, end: i32, beam: f32): void {
   for (let frame = first; frame < end && best > DEAD; frame++) {
     // Where the live tokens' own histories fill the records, narrow the beam until they do not.
@@ -172,11 +179,16 @@ export function advanceViterbi(emissions: usize, width: i32, first: i32, end: i3
       for (let at = 0; at < states * 8; at += 8) store<i64>(offers + at, load<i64>(held + at) + STAYED);
     }
     for (let column = 0; column < width; column++)
-      store<i64>(row + column * 8, weightOf(load<f32>(emissions + (frame * width + column) * 4)) - best);
-    const floor = pass(beam) - best;
+      store<i64>(row + column * 8, weightOf(load<f32>(emissions + ((frame - first) * width + column) * 4)) - best);
+    const floor = pass(beam * beamShare) - best;
     let top = DEAD;
-    for (let state = 0; state < states; state += BLOCK)
-      if (load<u16>(blockOf(state), HOLDS)) top = max(top, emit(state, frame, floor));
+    let live = 0;
+    for (let state = 0; state < states; state += BLOCK) {
+      if (!load<u16>(blockOf(state), HOLDS)) continue;
+      top = max(top, emit(state, frame, floor));
+      live++;
+    }
+    beamShare = live > MOST_LIVE_BLOCKS ? max(beamShare * NARROWING, LEAST_BEAM_SHARE) : min(beamShare / NARROWING, 1);
     total += best >> 32;
     best = scoreOf(top);
   }

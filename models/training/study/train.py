@@ -26,6 +26,7 @@ def train(evidence_folder: Path, earlier: Path, out: Path) -> None:
         out,
         files | {"classifier": classifier},
         manifest["thresholds"] | {"errorProbability": round(heads.threshold, 3)},
+        manifest["search"],
     )
     print(f"Heads of their own: {' '.join(heads.own) or 'none'}")
     others = " ".join(phone for phone in PHONES if phone not in heads.own)

@@ -1,0 +1,124 @@
+// Speech that is its prompt, however badly read, and speech or sound that is not. The match model is fitted on these.
+
+import type { PromptPart } from '../../../../engine/artifacts.ts';
+import type { Random } from '../../../evaluation/random.ts';
+import { cut, joined, pause, sharedWords } from './edits.ts';
+import type { Reference } from './miscue-trials.ts';
+import type { Heard, Recordings } from './recordings.ts';
+
+export interface MatchTrial extends Heard {
+  kind: string;
+  isPrompt: boolean;
+  /** What it counts for in the fit. */
+  weight: number;
+}
+
+/** Trials of each made kind in a fit of size 1. */
+const MADE_TRIALS = 120;
+
+export function matchTrials(
+  { good, fair, weak, words, backwards, wrongRate, notSpeech }: Recordings,
+  { references, size, random }: { references: readonly Reference[]; size: number; random: Random },
+): MatchTrial[] {
+  const sentences = [...good, ...fair, ...weak];
+  const several = <T>(items: readonly T[]): T[] =>
+    Array.from({ length: Math.ceil(size * MADE_TRIALS) }, () => random.pick(items));
+  const passage = (count: number): PromptPart[] =>
+    Array.from({ length: count }, () => random.pick(sentences).prompt).flat();
+  const anyWord = (): PromptPart => random.pick(random.pick(sentences).prompt);
+  const anyPrompt = (): PromptPart[] =>
+    random.pick([() => random.pick(words).prompt, () => [anyWord()], () => passage(1), () => passage(1)])();
+  /** Not where the reader did say half of it. */
+  const askedFor = (heard: Heard, prompt: PromptPart[]): Heard[] =>
+    2 * sharedWords(prompt, heard.prompt) < Math.min(prompt.length, heard.prompt.length) ? [{ ...heard, prompt }] : [];
+  const withTalk = (heard: Heard): Heard => {
+    const talk = (most: number): Heard['acoustics'][] =>
+      Array.from({ length: random.below(most + 1) }, () => random.pick(good).acoustics);
+    return {
+      ...heard,
+      acoustics: joined(...random.shuffled([heard.acoustics, random.pick(good).acoustics, ...talk(2)])),
+    };
+  };
+  const looped = (heard: Heard): Heard => ({
+    ...heard,
+    acoustics: joined(...Array(2 + random.below(9)).fill(heard.acoustics)),
+  });
+  const excerpt = (reading: Reference, first: number, count: number): Heard => {
+    const said = reading.words.slice(first, first + count);
+    const acoustics = joined(pause(10), cut(reading.acoustics, said[0]!.startFrame, said.at(-1)!.endFrame), pause(10));
+    return { ...reading, acoustics, prompt: reading.prompt.slice(first, first + count) };
+  };
+  const phrase = (reading: Reference): Heard =>
+    excerpt(reading, random.below(reading.words.length - 2), 2 + random.below(2));
+  const cutWord = (reading: Reference): Heard => {
+    const long = reading.words.filter((word) => word.phones.length > 3);
+    return long.length ? excerpt(reading, random.pick(long).part, 1) : random.pick(words);
+  };
+  const whole = (heard: Heard): Heard => {
+    const parts = [heard, ...Array.from({ length: 2 + random.below(4) }, () => random.pick(sentences))];
+    return {
+      ...heard,
+      acoustics: joined(...parts.map((part) => part.acoustics)),
+      prompt: parts.flatMap((part) => part.prompt),
+    };
+  };
+
+  const prompts: Record<string, Heard[]> = {
+    'a true reading': [...good, ...fair],
+    'a weak reading': weak,
+    'a word alone': words,
+    'a word alone, for another': [...words, ...several(references).map(cutWord)].map((heard) => ({
+      ...heard,
+      prompt: random.pick([random.pick(words).prompt, [anyWord()]]),
+    })),
+    'a few words': several(references).map(phrase),
+    'a passage': several(sentences)
+      .slice(0, (size * MADE_TRIALS) / 4 + 1)
+      .map(whole),
+    'a third of the words wrong': several(good).map((heard) => {
+      const first = random.below(3);
+      return { ...heard, prompt: heard.prompt.map((part, at) => (at % 3 === first ? anyWord() : part)) };
+    }),
+    'a reading with talk around it': several([...good, ...fair, ...words]).map(withTalk),
+    'one sentence of a passage': several([...good, ...fair]).map((heard) => ({
+      ...heard,
+      prompt: [...passage(random.pick([0, 0, 1])), ...heard.prompt, ...passage(1 + random.below(8))],
+    })),
+    'the start of a sentence': several(references).map((reading) => ({
+      ...excerpt(reading, 0, 3 + random.below(3)),
+      prompt: reading.prompt,
+    })),
+  };
+  const others: Record<string, Heard[]> = {
+    'another sentence': [...good, ...fair, ...good, ...fair].flatMap((heard) => askedFor(heard, passage(1))),
+    'another sentence, by a weak reader': weak.flatMap((heard) => askedFor(heard, passage(1))),
+    'another sentence, for a passage': several(good).flatMap((heard) => askedFor(heard, passage(2 + random.below(8)))),
+    'another sentence, for a word or two': several(good).flatMap((heard) =>
+      askedFor(heard, passage(1).slice(0, 1 + random.below(3))),
+    ),
+    'another passage': several(sentences)
+      .slice(0, (size * MADE_TRIALS) / 2 + 1)
+      .flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
+    'a word, for a sentence': several(words).flatMap((heard) => askedFor(heard, passage(1))),
+    backwards: backwards.flatMap((heard) => [heard, { ...heard, prompt: anyPrompt() }]),
+    'backwards and looped': backwards.map(looped),
+    'a wrong rate': wrongRate,
+    'noise or music': notSpeech.flatMap((heard) =>
+      [heard, heard, heard, looped(heard)].map((one) => ({ ...one, prompt: anyPrompt() })),
+    ),
+  };
+  const weights: Record<string, number> = {
+    'a weak reading': 2,
+    'a third of the words wrong': 0.5,
+    'the start of a sentence': 0.5,
+    'another sentence, by a weak reader': 0.3,
+    backwards: 2,
+    'backwards and looped': 2,
+    'a wrong rate': 2,
+  };
+  return [prompts, others].flatMap((kinds) =>
+    Object.entries(kinds).flatMap(([kind, all]) =>
+      all.map((heard) => ({ ...heard, kind, isPrompt: kinds === prompts, weight: weights[kind] ?? 1 })),
+    ),
+  );
+}
