@@ -95,18 +95,6 @@ export type Evidence = {
   embeddings: Float32Array;
 };
 
-/** The practice model's inputs, one row for each phone that speakers of this language tend to replace. */
-export interface Contrasts {
-  firstLanguage: FirstLanguage;
-  places: [word: number, phone: number][];
-  inputs: Record<'targets' | 'substitutes', Int32Array> & Record<'gop' | 'contrast' | 'landmarks', Float32Array>;
-}
-
-export interface HeardPairs extends Omit<Contrasts, 'inputs'> {
-  /** That the phone asked for was said, and not its substitute. */
-  targetProbability: Float32Array;
-}
-
 export function isJudged(word: AlignedWord): word is ReadWord {
   return word.kind === 'read' && !word.guessed;
 }
@@ -116,11 +104,12 @@ export interface Alignment {
   model: string;
   /** Carried to the aggregate stage, which alone reads it. */
   strictness: Strictness;
+  /** Carried likewise. */
+  practice?: FirstLanguage;
   quality: Quality;
   refusal?: UnscorableReason;
   words: AlignedWord[];
   evidence: Evidence;
-  contrasts?: Contrasts;
 }
 
 /** The classifier's outputs for each phone, all from 0 to 1. See docs/models.md. */
@@ -140,7 +129,8 @@ export const RATINGS = [
 export type Ratings = Record<(typeof RATINGS)[number], Float32Array>;
 
 /** Classify's artifact. */
-export interface Classification extends Omit<Alignment, 'evidence' | 'contrasts'> {
+export interface Classification extends Omit<Alignment, 'evidence'> {
   ratings: Ratings;
-  pairs?: HeardPairs;
+  /** For each row of the evidence, the probability that each of the 39 phones was said, and then that nothing was. */
+  said: Float32Array;
 }

@@ -17,10 +17,9 @@ import type { Alignment, Classification, PromptPart, Submission } from './artifa
 import { Chunks } from './audio/chunks.ts';
 import { type Admit, decodeRecording, type Recording } from './audio/recording.ts';
 import type { Host } from './host.ts';
-import type { RunModel } from './inference.ts';
 import { Kernels } from './kernels/kernels.ts';
 import { type Manifest, modelName } from './manifest.ts';
-import { Models, type OnnxFile } from './models.ts';
+import { Models } from './models.ts';
 import { round } from './numbers.ts';
 import { checkedPart } from './prompt/check.ts';
 import { readPrompt } from './prompt/prompt.ts';
@@ -114,13 +113,10 @@ class Engine {
 
   /** It pauses before each run of a model. */
   classify(alignment: Alignment, { pause }: StageOptions = {}): Promise<Classification> {
-    const model =
-      (file: OnnxFile): RunModel =>
-      async (inputs) => {
-        await pause?.();
-        return this.models.onnx(file)(inputs);
-      };
-    return classify(alignment, { classifier: model('classifier'), practice: model('practice') });
+    return classify(alignment, async (inputs) => {
+      await pause?.();
+      return this.models.onnx('classifier')(inputs);
+    });
   }
 
   async aggregate(classification: Classification): Promise<Judgement> {

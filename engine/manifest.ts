@@ -13,7 +13,6 @@ export const manifestSchema = z.object({
     acoustic: fileSchema,
     classifier: fileSchema,
     lexicon: fileSchema,
-    practice: fileSchema,
     speller: fileSchema,
   }),
   thresholds: z.object({

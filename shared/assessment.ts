@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import accents from './accents.json' with { type: 'json' };
-import { PHONES } from './phones.ts';
+import { NOTHING, PHONES } from './phones.ts';
 
 const score = z.number().min(0).max(100);
 const timed = { start: z.number().nullable(), end: z.number().nullable() };
@@ -77,12 +77,14 @@ const qualitySchema = z.object({
   bandwidthHz: z.number(),
 });
 
+const phoneOrNothing = namedPhone.extend({ phone: z.enum([...PHONES, NOTHING]).describe('`-` is no sound at all.') });
+
 const feedbackSchema = z.object({
   word: z.int().describe('An index of `words`.'),
   phone: z.int().describe("An index of that word's `phones`."),
   target: namedPhone,
-  substitute: namedPhone,
-  heard: namedPhone.nullable().describe('Null where the verdict is that neither was said.'),
+  substitute: phoneOrNothing,
+  heard: phoneOrNothing.nullable().describe('Null where neither was said.'),
   confidence: z.number().min(0.5).max(1).nullable(),
   finerJudgement: z.string().optional().describe('There when `heard` does not go with the verdict.'),
   advice: z.string(),

@@ -1,14 +1,15 @@
 // The sounds that speakers of each first language tend to confuse. In confusions.json a pair is the phone that was
-// asked for, then its substitute. Korean has those of Yoon et al. (2010); the others are model-chosen from what is
-// widely taught about each language.
+// asked for and then what is said for it, the commonest pair first. They were counted in L2-ARCTIC's annotations (Zhao
+// et al. 2018; four adults for each language). Korean's last four are from Yoon et al. (2010). That corpus has no
+// Japanese speakers, so their pairs are model-chosen from what is widely taught.
 
 import { z } from 'zod';
 import table from './confusions.json' with { type: 'json' };
-import type { Phone } from './phones.ts';
+import type { NOTHING, Phone } from './phones.ts';
 
 export const LANGUAGES = table;
 export type FirstLanguage = keyof typeof table;
-export type Confusion = [target: Phone, substitute: Phone];
+export type Substitute = Phone | typeof NOTHING;
 
 const codes = Object.keys(table) as FirstLanguage[];
 
@@ -20,6 +21,8 @@ export const practiceSchema = z.strictObject({
   ),
 });
 
-export function confusionsOf(language: FirstLanguage): Confusion[] {
-  return table[language].pairs.map((pair) => pair.split(' ') as Confusion);
+/** The commonest first. */
+export function substitutesOf(language: FirstLanguage, target: Phone): Substitute[] {
+  const pairs = table[language].pairs.map((pair) => pair.split(' '));
+  return pairs.filter(([asked]) => asked === target).map(([, said]) => said as Substitute);
 }

@@ -17,6 +17,8 @@ export const PHONES = Object.keys(table) as Phone[];
 export const PHONE_ID = Object.fromEntries(PHONES.map((phone, id) => [phone, id])) as Record<Phone, number>;
 export const SILENCE = PHONES.length;
 export const CLASSES = SILENCE + 1;
+/** What is said for a phone that is dropped. */
+export const NOTHING = '-';
 
 export function isPhone(symbol: string): symbol is Phone {
   return Object.hasOwn(table, symbol);

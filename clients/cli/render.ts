@@ -1,8 +1,9 @@
 // An assessment for a person at a terminal. Every mark is made with characters; colour only adds to it.
 
 import { styleText } from 'node:util';
-import type { AssessedWord, Assessment, CheckedPart } from '../../shared/assessment.ts';
+import type { AssessedWord, Assessment, CheckedPart, Feedback } from '../../shared/assessment.ts';
 import { printable, table } from '../../shared/node/terminal.ts';
+import { NOTHING } from '../../shared/phones.ts';
 import { faultOf, isFlagged } from '../../shared/verdicts.ts';
 
 const REASONS: Record<NonNullable<Assessment['reason']>, string> = {
@@ -39,13 +40,17 @@ function remark(word: AssessedWord): string[] {
   return faults.length ? [`${word.spoken} /${sounds.join('')}/: ${faults.join('; ')}`] : [];
 }
 
+function soundName({ phone, ipa }: Feedback['substitute']): string {
+  return phone === NOTHING ? 'nothing' : `/${ipa}/`;
+}
+
 function renderPractice({ words, practice }: Assessment): string[] {
   const lines = practice?.feedback.map(({ word, target, substitute, heard, confidence, finerJudgement, advice }) => {
-    const which = heard ? `/${heard.ipa}/ was heard (${Math.round(100 * confidence!)}%)` : 'neither was heard';
+    const which = heard ? `${soundName(heard)} was heard (${Math.round(100 * confidence!)}%)` : 'neither was heard';
     const more = [finerJudgement, heard?.phone !== target.phone && advice]
       .filter(Boolean)
       .map((line) => `\n    ${line}`);
-    return `  ${words[word]!.spoken}, /${target.ipa}/ or /${substitute.ipa}/: ${which}${more.join('')}`;
+    return `  ${words[word]!.spoken}, /${target.ipa}/ or ${soundName(substitute)}: ${which}${more.join('')}`;
   });
   return lines?.length ? [`Practice:\n${lines.join('\n')}`] : [];
 }

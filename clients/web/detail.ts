@@ -2,6 +2,7 @@
 
 import advice from '../../engine/practice/advice.json' with { type: 'json' };
 import type { AssessedPhone, AssessedWord, Feedback } from '../../shared/assessment.ts';
+import { NOTHING } from '../../shared/phones.ts';
 import { faultOf, isFlagged } from '../../shared/verdicts.ts';
 import { element } from './dom.ts';
 import type { Sound } from './sound.ts';
@@ -33,6 +34,10 @@ function tile(phone: AssessedPhone): HTMLElement {
   );
 }
 
+function finerFault({ substitute }: Feedback): string {
+  return substitute.phone === NOTHING ? 'hardly heard' : `nearer to /${substitute.ipa}/`;
+}
+
 function notes(word: AssessedWord, feedback: Feedback[]): HTMLElement[] {
   const whole = WHOLE_WORD[word.verdict];
   const faults = word.verdict === 'mispronounced' ? word.phones.filter(isFlagged) : [];
@@ -44,7 +49,7 @@ function notes(word: AssessedWord, feedback: Feedback[]): HTMLElement[] {
     ...faults.map((phone) => note(`${faultOf(phone)}.`, advice[phone.phone])),
     ...word.insertedPhones.map(({ ipa }) => note(`/${ipa}/ was added.`, 'Say the word again without it.')),
     ...finer.map((one) =>
-      note(`A finer point: your /${one.target.ipa}/ passed, but was nearer to /${one.substitute.ipa}/.`, one.advice),
+      note(`A finer point: your /${one.target.ipa}/ passed, but was ${finerFault(one)}.`, one.advice),
     ),
   ];
 }

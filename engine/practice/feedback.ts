@@ -1,10 +1,11 @@
-// Practice feedback: which of a pair of easily confused sounds was heard. It reads the verdicts, and changes none.
+// Practice feedback: for each phone that speakers of a first language tend to replace or drop, whether it was heard or
+// its usual substitute was. It reads the verdicts, and changes none.
 
-import type { AssessedWord, Feedback, Practice } from '../../shared/assessment.ts';
-import { confusionsOf, LANGUAGES } from '../../shared/confusions.ts';
-import { ipa } from '../../shared/phones.ts';
-import type { HeardPairs } from '../artifacts.ts';
-import { round } from '../numbers.ts';
+import type { AssessedPhone, AssessedWord, Feedback, Practice } from '../../shared/assessment.ts';
+import { type FirstLanguage, LANGUAGES, type Substitute, substitutesOf } from '../../shared/confusions.ts';
+import { CLASSES, ipa, NOTHING, PHONE_ID, SILENCE } from '../../shared/phones.ts';
+import { type Classification, isJudged } from '../artifacts.ts';
+import { argmax, round } from '../numbers.ts';
 import advice from './advice.json' with { type: 'json' };
 
 const FINER = {
@@ -12,36 +13,53 @@ const FINER = {
   failed: 'The sound did not pass. This is a finer judgement, between these two sounds alone.',
 };
 
-/** `judged` has a word for each aligned one, which `places` count; `words` is what is left of them in the assessment. */
+function named(phone: Substitute): Feedback['substitute'] {
+  return { phone, ipa: phone === NOTHING ? '∅' : ipa({ phone, stress: null }) };
+}
+
+/** `said` has the probability of each phone, and then of nothing. `substitutes` has the commonest first. */
+function compare(
+  judgement: AssessedPhone,
+  substitutes: readonly Substitute[],
+  said: Float32Array,
+): Omit<Feedback, 'word' | 'phone'> {
+  const probabilityOf = (phone: Substitute): number => said[phone === NOTHING ? SILENCE : PHONE_ID[phone]]!;
+  const ofTarget = probabilityOf(judgement.phone);
+  const likeliest = substitutes[argmax(substitutes.map(probabilityOf))]!;
+  const byVerdict = judgement.verdict === 'omitted' ? NOTHING : judgement.heard?.phone;
+  const other =
+    substitutes.find((phone) => phone === byVerdict) ??
+    (probabilityOf(likeliest) > ofTarget ? likeliest : substitutes[0]!);
+  const target = { phone: judgement.phone, ipa: judgement.ipa };
+  const pair = { target, substitute: named(other), advice: advice[target.phone] };
+
+  const ofEither = ofTarget + probabilityOf(other);
+  if (ofEither < 0.5 || (byVerdict && byVerdict !== other)) return { ...pair, heard: null, confidence: null };
+  const isTarget = ofTarget >= probabilityOf(other);
+  const passed = judgement.verdict === 'correct';
+  return {
+    ...pair,
+    heard: isTarget ? target : pair.substitute,
+    confidence: round(Math.max(ofTarget, probabilityOf(other)) / ofEither, 2),
+    ...(isTarget !== passed && { finerJudgement: passed ? FINER.passed : FINER.failed }),
+  };
+}
+
+/** `words` has the assessment of each aligned word. */
 export function practiceFeedback(
-  { firstLanguage, places, targetProbability }: HeardPairs,
-  judged: readonly AssessedWord[],
+  firstLanguage: FirstLanguage,
+  { words: aligned, said }: Pick<Classification, 'words' | 'said'>,
   words: readonly AssessedWord[],
 ): Practice {
-  const substitutes = new Map(confusionsOf(firstLanguage));
-  const feedback = places.map(([wordIndex, phoneIndex], row): Feedback => {
-    const { phones } = judged[wordIndex]!;
-    const judgement = phones[phoneIndex]!;
-    const other = substitutes.get(judgement.phone)!;
-    const target = { phone: judgement.phone, ipa: judgement.ipa };
-    const substitute = { phone: other, ipa: ipa({ phone: other, stress: null }) };
-    const pair = {
-      word: words.findIndex((word) => word.phones === phones),
-      phone: phoneIndex,
-      target,
-      substitute,
-      advice: advice[target.phone],
-    };
-    if (judgement.verdict === 'omitted' || (judgement.heard && judgement.heard.phone !== other))
-      return { ...pair, heard: null, confidence: null };
-    const [probability, passed] = [targetProbability[row]!, judgement.verdict === 'correct'];
-    const isTarget = probability >= 0.5;
-    return {
-      ...pair,
-      heard: isTarget ? target : substitute,
-      confidence: round(isTarget ? probability : 1 - probability, 2),
-      ...(isTarget !== passed && { finerJudgement: passed ? FINER.passed : FINER.failed }),
-    };
+  const rows = aligned.flatMap((one, word) =>
+    isJudged(one) ? one.phones.map(({ acceptedAs }, phone) => ({ word, phone, acceptedAs })) : [],
+  );
+  const feedback = rows.flatMap(({ word, phone, acceptedAs }, row): Feedback[] => {
+    const judgement = words[word]!.phones[phone]!;
+    const substitutes = substitutesOf(firstLanguage, judgement.phone);
+    // A phone that the accent lets change, or go unsaid, is no example of its pair.
+    if (acceptedAs || substitutes.length === 0) return [];
+    return [{ word, phone, ...compare(judgement, substitutes, said.subarray(row * CLASSES, (row + 1) * CLASSES)) }];
   });
   return { firstLanguage, checkedOnLearners: LANGUAGES[firstLanguage].checkedOnLearners, feedback };
 }

@@ -8,8 +8,6 @@ import { gatherEvidence } from '../evidence/evidence.ts';
 import { describeWords, type Words } from '../evidence/words.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { type Manifest, modelName } from '../manifest.ts';
-import { gatherContrasts } from '../practice/contrasts.ts';
-import { Landmarks } from '../practice/landmarks.ts';
 import type { Steps } from '../steps.ts';
 import type { SearchInput } from './emissions.ts';
 import { isKnown, matchFeatures, matchMargin } from './match.ts';
@@ -49,17 +47,11 @@ function* alignPrompt(
   return artifact(describeWords(result.findings, prompt, acoustics));
 }
 
-/** The samples are read only for practice feedback. */
 export function* align(
-  { prompt, samples, strictness, practice }: Submission,
+  { prompt, strictness, practice }: Submission,
   acoustics: Acoustics,
   kernels: Kernels,
   manifest: Manifest,
 ): Steps<Alignment> {
-  const alignment = { ...(yield* alignPrompt(prompt, acoustics, kernels, manifest)), strictness };
-  if (!practice || alignment.refusal) return alignment;
-  return {
-    ...alignment,
-    contrasts: gatherContrasts(alignment, practice, new Landmarks(kernels, samples, speechFrames(acoustics))),
-  };
+  return { ...(yield* alignPrompt(prompt, acoustics, kernels, manifest)), strictness, practice };
 }

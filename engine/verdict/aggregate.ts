@@ -24,7 +24,7 @@ function passageScores(words: readonly AssessedWord[], ratings: Ratings): Scores
 }
 
 export function aggregate(
-  { model, quality, refusal, words: aligned, ratings, pairs }: Classification,
+  { model, quality, refusal, words: aligned, ratings, said, practice }: Classification,
   thresholds: Thresholds,
 ): Judgement {
   const unscorable = (reason: UnscorableReason): Judgement => ({
@@ -55,6 +55,6 @@ export function aggregate(
     scores: passageScores(words, ratings),
     delivery: measureDelivery(words),
     words,
-    ...(pairs && { practice: practiceFeedback(pairs, words, words) }),
+    ...(practice && { practice: practiceFeedback(practice, { words: aligned, said }, words) }),
   };
 }

@@ -1,7 +1,9 @@
 // The classify stage: each phone's evidence to its ratings. The ONNX graph has a head for each of the 39 phones.
 
-import { type Alignment, type Classification, RATINGS } from '../artifacts.ts';
+import { CLASSES, SILENCE } from '../../shared/phones.ts';
+import { type Alignment, type Classification, type Evidence, RATINGS, type Ratings } from '../artifacts.ts';
 import { type RunModel, type Tensor, windows } from '../inference.ts';
+import { sum } from '../numbers.ts';
 
 /** The classifier is fitted on sentences, so a passage is read a sentence's worth at a time. */
 const WINDOW_PHONES = 56;
@@ -38,13 +40,19 @@ async function rate<Name extends string>(
   return ratings;
 }
 
-export async function classify(
-  { evidence, contrasts, ...alignment }: Alignment,
-  models: Record<'classifier' | 'practice', RunModel>,
-): Promise<Classification> {
-  const ratings = await rate(models.classifier, evidence, evidence.phones.length, RATINGS);
-  if (!contrasts) return { ...alignment, ratings };
-  const { inputs, ...pairs } = contrasts;
-  const heard = await rate(models.practice, inputs, pairs.places.length, ['targetProbability']);
-  return { ...alignment, ratings, pairs: { ...pairs, ...heard } };
+/** The softmax of each phone's mean log posteriors, shared with the classifier's probability that nothing was said. */
+function whatWasSaid({ posteriors }: Evidence, { nothingSaid }: Ratings): Float32Array {
+  const said = posteriors.map(Math.exp);
+  for (const [row, nothing] of nothingSaid.entries()) {
+    const phones = said.subarray(row * CLASSES, row * CLASSES + SILENCE);
+    const total = sum(phones);
+    phones.set(phones.map((value) => ((1 - nothing) * value) / total));
+    said[row * CLASSES + SILENCE] = nothing;
+  }
+  return said;
+}
+
+export async function classify({ evidence, ...alignment }: Alignment, classifier: RunModel): Promise<Classification> {
+  const ratings = await rate(classifier, evidence, evidence.phones.length, RATINGS);
+  return { ...alignment, ratings, said: whatWasSaid(evidence, ratings) };
 }

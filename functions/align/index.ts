@@ -10,7 +10,7 @@ export class Align extends WorkerEntrypoint<Cloudflare.Env> {
     const pause = (): Promise<void> => giveWay(seconds);
     const acoustics = await engine.hear(submission.samples, { pause });
     // The call keeps its argument alive, and the search needs the memory: five minutes of samples are 10 MB.
-    if (!submission.practice) submission.samples = new Int16Array();
+    submission.samples = new Int16Array();
     const alignment = await engine.align(submission, acoustics, { pause });
     await pause();
     return alignment;

@@ -84,7 +84,7 @@ test.skipIf(!process.env.CI && !existsSync('/usr/bin/praat'))('Praat opens the T
 });
 
 test('--practice says which of each pair was heard', async () => {
-  const { stdout } = await phonemark(['score', RITTLE, '--text', BOAT, '--practice', 'ko']);
+  const { stdout } = await phonemark(['score', RITTLE, '--text', BOAT, '--practice', 'KO-kr']);
   expect(stdout).toMatch(/little, \/l\/ or \/ɹ\/: \/ɹ\/ was heard \(\d+%\)\n +Hold the tip/);
 });
 

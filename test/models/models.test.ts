@@ -22,11 +22,10 @@ const manifest = await engine.manifest();
 const acoustic = await read('acoustic');
 const encoder = new Encoder(encoderModule, acoustic);
 
-test('the files are those of the manifest, and those that score come to 12 MB at most', async () => {
+test('the files are those of the manifest, and come to 12 MB at most', async () => {
   const files = await Promise.all(Object.keys(manifest.files).map((name) => read(name)));
   const all = sum(files.map((bytes) => bytes.length));
-  expect(all - manifest.files.practice.bytes).toBeLessThanOrEqual(12e6);
-  expect(all).toBeLessThanOrEqual(25e6);
+  expect(all).toBeLessThanOrEqual(12e6);
   const fetch = async (url) => (url.endsWith('.json') ? env.ASSETS.fetch(url) : new Response('other bytes'));
   await expect(read('lexicon', createEngine(workerdHost({ fetch })))).rejects.toThrow('hash');
 });

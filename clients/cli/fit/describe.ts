@@ -4,8 +4,8 @@ import { speechFrames } from '../../../engine/acoustic/acoustics.ts';
 import { isJudged } from '../../../engine/artifacts.ts';
 import { FEATURES } from '../../../engine/evidence/evidence.ts';
 import type { Engine } from '../../../engine/index.ts';
-import { Landmarks } from '../../../engine/practice/landmarks.ts';
 import { byPromptWord } from '../../../models/evaluation/agreement.ts';
+import { Landmarks } from '../../../models/study/landmarks.ts';
 import { readBytes } from '../../../shared/node/files.ts';
 import type { Reading } from './reading.ts';
 

@@ -164,7 +164,7 @@ describe('bad input is refused by its cause, and nothing is stored', () => {
     'text in Latin-1': [{ text: Uint8Array.of(99, 97, 102, 233) }, 422, 'prompt_unreadable', 'UTF-8'],
     'an unknown field': [{ language: 'en' }, 400, 'invalid_request', '"language"'],
     'pronunciations that are not JSON': [{ pronunciations: 'boat: B OW T' }, 400, 'invalid_request', 'not JSON'],
-    'an unknown first language': [{ practice: { firstLanguage: 'tlh' } }, 400, 'invalid_request', 'ko, zh'],
+    'an unknown first language': [{ practice: { firstLanguage: 'tlh' } }, 400, 'invalid_request', 'ko, vi, zh'],
     'a subject with a line end': [{ subject: 'a\nb' }, 400, 'invalid_request', 'subject'],
     'a blank subject': [{ subject: '' }, 400, 'invalid_request', 'subject'],
     'deep metadata': [{ metadata: `{"a":${'['.repeat(2000)}${']'.repeat(2000)}}` }, 400, 'invalid_request', 'levels'],

@@ -5,10 +5,10 @@
 //
 // and the deltas of those, then F1 and F2 in kilohertz. The steps of a short phone overlap, and reach its neighbours.
 
+import type { AlignedPhone } from '../../engine/artifacts.ts';
+import { formantsAt, plpTrack } from '../../engine/audio/features.ts';
+import { type Kernels, PLP_VALUES } from '../../engine/kernels/kernels.ts';
 import { isVowel } from '../../shared/phones.ts';
-import type { AlignedPhone } from '../artifacts.ts';
-import { formantsAt, plpTrack } from '../audio/features.ts';
-import { type Kernels, PLP_VALUES } from '../kernels/kernels.ts';
 
 const STEP_VALUES = 3 * PLP_VALUES + 2;
 /** A vowel fills the first third, and leaves zeros. */
