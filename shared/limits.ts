@@ -3,6 +3,15 @@ export const SAMPLE_RATE = 16_000;
 
 export const MAX_AUDIO_BYTES = 30 * MIB;
 export const MAX_AUDIO_SECONDS = 300;
+/** The decoder's buffers are built for as many (decoder.c). */
+export const MAX_CHANNELS = 8;
+export const MIN_SAMPLE_RATE = 4000;
+export const MAX_SAMPLE_RATE = 192_000;
+/** Over all channels, before resampling. It bounds the decoding: five minutes of 192 kHz stereo, or of 8 channels at 48 kHz. */
+export const MAX_AUDIO_SAMPLES = MAX_AUDIO_SECONDS * MAX_SAMPLE_RATE * 2;
+/** Files joined into one upload. Slices of WAV in one format are decoded as one part. */
+export const MAX_AUDIO_PIECES = 20_000;
+export const MAX_AUDIO_PARTS = 1000;
 export const MAX_WORDS = 1000;
 export const MAX_TEXT_CHARACTERS = 20_000;
 export const MAX_WORD_LETTERS = 45;

@@ -5,7 +5,6 @@ export class Chunks {
   readonly pieces: Uint8Array[];
   readonly size: number;
   readonly #starts: number[] = [];
-  #current = 0;
 
   constructor(pieces: Uint8Array[]) {
     this.pieces = pieces;
@@ -34,17 +33,34 @@ export class Chunks {
     return new ReadableStream({ type: 'bytes', pull });
   }
 
+  /** The bytes from `start` up to `end`, as far as the file goes. They are views, not copies. */
+  slice(start: number, end: number): Uint8Array[] {
+    const views: Uint8Array[] = [];
+    for (let index = this.#pieceAt(start); index < this.pieces.length && this.#starts[index]! < end; index++) {
+      const offset = this.#starts[index]!;
+      views.push(this.pieces[index]!.subarray(Math.max(start - offset, 0), end - offset));
+    }
+    return views;
+  }
+
   /** Fills `into` from `position` on, as far as the file goes, and returns how many bytes that was. */
   read(into: Uint8Array, position: number): number {
-    const count = Math.max(Math.min(into.length, this.size - position), 0);
-    if (count && this.#starts[this.#current]! > position) this.#current = 0;
-    for (let done = 0; done < count; ) {
-      while ((this.#starts[this.#current + 1] ?? Infinity) <= position + done) this.#current++;
-      const from = position + done - this.#starts[this.#current]!;
-      const piece = this.pieces[this.#current]!.subarray(from, from + count - done);
-      into.set(piece, done);
-      done += piece.length;
+    let count = 0;
+    for (const view of this.slice(position, position + into.length)) {
+      into.set(view, count);
+      count += view.length;
     }
     return count;
+  }
+
+  /** The last piece that starts at or before `position`. */
+  #pieceAt(position: number): number {
+    let low = 0;
+    for (let high = this.#starts.length; high - low > 1; ) {
+      const middle = (low + high) >> 1;
+      if (this.#starts[middle]! <= position) low = middle;
+      else high = middle;
+    }
+    return low;
   }
 }
