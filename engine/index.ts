@@ -15,7 +15,7 @@ import { audioTooLarge, requireModel, validate } from '../shared/validate.ts';
 import { type Acoustics, hear } from './acoustic/acoustics.ts';
 import type { Alignment, Classification, PromptPart, Submission } from './artifacts.ts';
 import { Chunks } from './audio/chunks.ts';
-import { type Admit, decodeRecording, type Recording } from './audio/recording.ts';
+import { type DecodeOptions, decodeRecording, type Recording } from './audio/recording.ts';
 import type { Host } from './host.ts';
 import { Kernels } from './kernels/kernels.ts';
 import { type Manifest, modelName } from './manifest.ts';
@@ -92,11 +92,11 @@ class Engine {
   }
 
   /** A file's bytes as 16 kHz mono. */
-  async decode(file: Uint8Array | Chunks, admit?: Admit): Promise<Recording> {
+  async decode(file: Uint8Array | Chunks, options?: DecodeOptions): Promise<Recording> {
     return decodeRecording(
       await this.models.wasm('decoder'),
       file instanceof Chunks ? file : new Chunks([file]),
-      admit,
+      options,
     );
   }
 

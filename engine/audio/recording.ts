@@ -2,133 +2,156 @@
 
 import { MAX_AUDIO_SECONDS, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
-import { argmax, sum } from '../numbers.ts';
+import { atOnce, type Steps, withPauses } from '../steps.ts';
 import type { Chunks } from './chunks.ts';
+import { splitIntoParts } from './containers/parts.ts';
+import { ChannelMoments, mix } from './downmix.ts';
 import { Decoder } from './ffmpeg/decoder.ts';
 
 /** Encoders pad a recording by a few frames, which must not turn five minutes into too long. */
 const MAX_SAMPLES = (MAX_AUDIO_SECONDS + 0.2) * SAMPLE_RATE;
 /** Float samples beyond this are damage, not loudness. */
 const LOUDEST = 2 ** 32;
-
 /** This many decoded values, half a minute of mono, are kept from the first pass. More are decoded again. */
 const KEPT_VALUES = 500_000;
+/** The memory that a block takes beside its values. */
+const BLOCK_OVERHEAD_VALUES = 64;
+/** In samples decoded: some tens of milliseconds, and more than a sentence needs. */
+const WORK_PER_STEP = 1_000_000;
+/** A take no larger than this may be a header alone, from a recorder that was stopped at once. */
+const HEADER_ONLY_BYTES = 16_384;
 
 export interface Recording {
   samples: Int16Array;
+  /** Such as "webm/opus". Of joined files, it is the first one's. */
   format: string;
+}
+
+export interface DecodeOptions {
+  /** Told the length in seconds before memory is taken for it. It gives a promise only if that must wait. */
+  admit?: (seconds: number) => Promise<void> | undefined;
+  /** Awaited between steps of long work, so that others can have the thread. It may throw to stop the work. */
+  pause?: () => Promise<void>;
+  /** Runs a pass that needs pauses, when its turn comes. It holds a decoder meanwhile, of up to 32 MiB. */
+  inTurn?: <T>(pass: () => Promise<T>) => Promise<T>;
+}
+
+interface Block {
+  /** The index of the part that it comes from. */
+  part: number;
+  /** Interleaved channels, valid until the next block is decoded. */
+  values: Float32Array;
+  channels: number;
+  peak: number;
 }
 
 interface Survey {
   format: string;
   length: number;
-  weights: Float64Array;
-  kept: Float32Array[] | null;
-}
-
-/** Told the length in seconds before memory is taken for it. It gives a promise only if that must wait. */
-export type Admit = (seconds: number) => Promise<void> | undefined;
-
-/** Some clients put a WAV header of their own in front of a whole WAV file. */
-function startOfRecording(file: Chunks): number {
-  const head = new Uint8Array(128);
-  file.read(head, 0);
-  return /^(RIFF.{4}WAVE.*?data.{4})RIFF.{4}WAVE/s.exec(String.fromCharCode(...head))?.[1]?.length ?? 0;
+  /** For each part, the weights of its channels. */
+  weights: Float64Array[];
+  /** What saves the second pass some work, unless it took too much memory. */
+  parts: Chunks[] | null;
+  blocks: Block[] | null;
 }
 
 /** Silences what is no number, and returns the peak of the rest. */
-function clean(block: Float32Array): number {
+function clean(values: Float32Array): number {
   let peak = 0;
-  for (let i = 0; i < block.length; i++) {
-    const size = Math.abs(block[i]!);
+  for (let i = 0; i < values.length; i++) {
+    const size = Math.abs(values[i]!);
     if (size <= peak) continue;
     if (size < LOUDEST) peak = size;
-    else block[i] = 0;
+    else values[i] = 0;
   }
   return peak;
 }
 
-function* blocks(decoder: Decoder): Generator<Float32Array> {
-  let samples = 0;
-  for (let block = decoder.next(); block; block = decoder.next()) {
-    samples += block.length / decoder.channels;
-    if (samples > MAX_SAMPLES) {
-      throw new Problem('audio_too_long', `The recording is longer than ${MAX_AUDIO_SECONDS / 60} minutes.`);
-    }
-    yield block;
-  }
+/** Says which of several joined files was refused. */
+function inPart(error: unknown, part: number, count: number): unknown {
+  if (count === 1 || !(error instanceof Problem) || error.code !== 'audio_unreadable') return error;
+  const where = `The upload is made of ${count} joined parts, and part ${part + 1} cannot be read.`;
+  return new Problem(error.code, `${where} ${error.message}`);
 }
 
-/** Adds each channel's values to its total, and their products with each other channel's. */
-function addMoments(block: Float32Array, channels: number, totals: Float64Array, products: Float64Array): void {
-  for (let a = 0; a < channels; a++) {
-    for (let b = 0; b < channels; b++) {
-      let total = 0;
-      let product = 0;
-      for (let i = 0; i < block.length; i += channels) {
-        total += block[i + a]!;
-        product += block[i + a]! * block[i + b]!;
+/** One pass through the recording, which hands each block to `use`. */
+function* decodeBlocks(decoder: Decoder, parts: Chunks[], use: (block: Block) => void): Steps<void> {
+  let pausedAt = 0;
+  for (const [part, bytes] of parts.entries()) {
+    try {
+      decoder.open(bytes);
+      let isEmpty = true;
+      for (let values = decoder.next(); values; values = decoder.next()) {
+        if (values.length) use({ part, values, channels: decoder.channels, peak: clean(values) });
+        isEmpty &&= values.length === 0;
+        if (decoder.work - pausedAt < WORK_PER_STEP) continue;
+        pausedAt = decoder.work;
+        yield;
       }
-      products[a * 8 + b]! += product;
-      if (a === b) totals[a]! += total;
+      if (isEmpty && parts.length > 1 && bytes.size > HEADER_ONLY_BYTES)
+        throw new Problem('audio_unreadable', 'It has no audio that could be decoded.');
+    } catch (error) {
+      throw inPart(error, part, parts.length);
     }
   }
 }
 
-function mix(block: Float32Array, weights: Float64Array, into: Int16Array): void {
-  const channels = weights.length;
-  for (let i = 0, at = 0; i < block.length; at++) {
-    // Counted from the lowest sample, so that dropping the fraction rounds it.
-    let mixed = 32_768.5;
-    for (let channel = 0; channel < channels; channel++) mixed += weights[channel]! * block[i++]!;
-    into[at] = (mixed > 65_535 ? 65_535 : mixed < 0 ? 0 : mixed | 0) - 32_768;
-  }
+/** The first pass, for the length and for each channel's weight in the mix. */
+function* survey(module: WebAssembly.Module, file: Chunks): Steps<Survey> {
+  const parts = yield* splitIntoParts(file);
+  const decoder = new Decoder(module);
+  const moments = parts.map(() => new ChannelMoments());
+  const found: Omit<Survey, 'weights'> = { format: '', length: 0, parts, blocks: [] };
+  let valueCount = 0;
+  yield* decodeBlocks(decoder, parts, (block) => {
+    const { part, values, channels, peak } = block;
+    found.format ||= decoder.format;
+    found.length += values.length / channels;
+    if (found.length > MAX_SAMPLES)
+      throw new Problem('audio_too_long', `The recording is longer than ${MAX_AUDIO_SECONDS / 60} minutes.`);
+    moments[part]!.add(values, channels, peak);
+    valueCount += values.length + BLOCK_OVERHEAD_VALUES;
+    if (valueCount > KEPT_VALUES) found.blocks = null;
+    found.blocks?.push({ ...block, values: values.slice() });
+  });
+  return { ...found, weights: moments.map((each) => each.weights()) };
 }
 
-/**
- * A first pass, for the length and for each channel's weight in the mix: its covariance with the loudest channel.
- * So a silent channel adds no noise, and one in opposite phase is turned over instead of cancelling the voice.
- */
-function survey(module: WebAssembly.Module, file: Chunks, offset: number): Survey {
-  const decoder = new Decoder(module, file, offset);
-  const totals = new Float64Array(8);
-  const products = new Float64Array(64);
-  let [length, peak] = [0, 0];
-  let kept: Survey['kept'] = [];
-  for (const block of blocks(decoder)) {
-    const { channels } = decoder;
-    peak = Math.max(peak, clean(block));
-    if (length * channels > KEPT_VALUES) kept = null;
-    kept?.push(block.slice());
-    addMoments(block, channels, totals, products);
-    length += block.length / channels;
-  }
-  const covariance = (a: number, b: number): number => products[a * 8 + b]! - (totals[a]! * totals[b]!) / length;
-  const channels = Array.from({ length: decoder.channels }, (_, channel) => channel);
-  const loudest = argmax(channels.map((channel) => covariance(channel, channel)));
-  const shares = channels.map((channel) => covariance(loudest, channel));
-  // Lossy codecs overshoot full scale a little. A float file far above it was written on another scale.
-  const scale = 32_768 / (peak > 2 ? peak : 1) / sum(shares.map(Math.abs));
-  return { format: decoder.format, length, weights: Float64Array.from(shares, (share) => share * scale || 0), kept };
+/** The second pass. */
+function* downmix(module: WebAssembly.Module, file: Chunks, surveyed: Survey): Steps<Int16Array> {
+  const { length, weights, parts, blocks } = surveyed;
+  const samples = new Int16Array(length);
+  let at = 0;
+  const append = ({ part, values, channels }: Block): void => {
+    mix(values, weights[part]!, samples.subarray(at));
+    at += values.length / channels;
+  };
+  if (blocks) blocks.forEach(append);
+  else yield* decodeBlocks(new Decoder(module), parts ?? (yield* splitIntoParts(file)), append);
+  return samples;
 }
 
-export async function decodeRecording(module: WebAssembly.Module, file: Chunks, admit?: Admit): Promise<Recording> {
+/** The result of work that needs no pause. Other work is dropped, and with it its memory. */
+function ifShort<T>(steps: Steps<T>): T | undefined {
+  const step = steps.next();
+  return step.done ? step.value : undefined;
+}
+
+export async function decodeRecording(
+  module: WebAssembly.Module,
+  file: Chunks,
+  { admit, pause = async () => {}, inTurn = (pass) => pass() }: DecodeOptions = {},
+): Promise<Recording> {
   if (file.size === 0) throw new Problem('audio_empty', 'The audio file is empty.');
-  const offset = startOfRecording(file);
-  const surveyed = survey(module, file, offset);
-  const { format, length, weights } = surveyed;
+  const inSteps = <T>(pass: () => Steps<T>): Promise<T> => inTurn(() => withPauses(pass(), pause));
+  const short = ifShort(survey(module, file));
+  const surveyed = short ?? (await inSteps(() => survey(module, file)));
+  const { format, length } = surveyed;
   if (length === 0) throw new Problem('audio_empty', 'The file has a header, but no audio that could be decoded.');
   const waiting = admit?.(length / SAMPLE_RATE);
   // A whole exam hall may be waiting, so none holds a decoder or its output meanwhile.
-  if (waiting) surveyed.kept = null;
+  if (waiting) Object.assign(surveyed, { parts: null, blocks: null });
   await waiting;
-
-  const samples = new Int16Array(length);
-  let at = 0;
-  for (const block of surveyed.kept ?? blocks(new Decoder(module, file, offset))) {
-    if (!surveyed.kept) clean(block);
-    mix(block, weights, samples.subarray(at));
-    at += block.length / weights.length;
-  }
-  return { samples, format };
+  const second = (): Steps<Int16Array> => downmix(module, file, surveyed);
+  return { samples: short || surveyed.blocks ? atOnce(second()) : await inSteps(second), format };
 }

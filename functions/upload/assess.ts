@@ -19,6 +19,7 @@ import { Admission } from '../isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/budget.ts';
 import { giveWay } from '../isolate/turns.ts';
 import type { Hold } from './body.ts';
+import { sharingTheThread } from './decoding.ts';
 import type { Form } from './form.ts';
 import { requireAllowance, termsOf, underGrant } from './terms.ts';
 
@@ -78,7 +79,10 @@ async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Adm
   const { text, subject, reference, metadata } = fields;
   const { accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
   const prompt = await engine.readPrompt(fields);
-  const { samples, format } = await engine.decode(audio, (seconds) => work.hold(workBytes(seconds, '')));
+  const { samples, format } = await engine.decode(audio, {
+    ...sharingTheThread,
+    admit: (seconds) => work.hold(workBytes(seconds, '')),
+  });
   if (!terms.retainAudioSeconds) audio.discard();
   await giveWay(samples.length / SAMPLE_RATE);
   const entry =
