@@ -3,7 +3,7 @@
 import { type Command, Option } from 'commander';
 import { stringify } from 'csv-stringify/sync';
 import type { Key, ShownKey, Tenant, Usage } from '../../shared/accounts.ts';
-import { printable, table } from '../../shared/node/terminal.ts';
+import { printable, printableJson, table } from '../../shared/node/terminal.ts';
 import { UsageError } from '../../shared/node/usage-error.ts';
 import { Phonemark, PhonemarkError } from '../library/index.ts';
 import { wholeNumber } from './arguments.ts';
@@ -24,7 +24,7 @@ async function run<T>(
 ): Promise<void> {
   try {
     const answer = await new Phonemark({ url, key: keyFrom(variable) }).request<T>(...call);
-    console.log(json ? JSON.stringify(answer ?? {}) : printable(render(answer)));
+    console.log(json ? printableJson(answer ?? {}) : printable(render(answer)));
   } catch (error) {
     if (!(error instanceof PhonemarkError)) throw error;
     if (!error.problem) throw new UsageError(error.message);

@@ -5,6 +5,17 @@ export function printable(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
+/** For a name, which must not begin a line of its own either. */
+export function printableLine(text: string): string {
+  return text.replace(/\p{Cc}/gu, '\uFFFD');
+}
+
+/** JSON on one line. `JSON.stringify` leaves DEL and the C1 controls as they are, and terminals obey those too. */
+export function printableJson(value: unknown): string {
+  const escaped = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[\p{Cc}\u2028\u2029]/gu, escaped);
+}
+
 /** Columns padded to their widest cell. */
 export function table(rows: readonly string[][]): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));

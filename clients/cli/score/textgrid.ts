@@ -1,12 +1,13 @@
 // An assessment as a Praat TextGrid, in its long text format.
 
 import type { AssessedPhone, AssessedWord, Assessment } from '../../../shared/assessment.ts';
+import { printable } from '../../../shared/node/terminal.ts';
 import { faultOf, isFlagged } from '../../../shared/verdicts.ts';
 
 type Interval = [start: number, end: number, text: string];
 
 function quoted(text: string): string {
-  return `"${text.replaceAll('"', '""')}"`;
+  return `"${printable(text).replaceAll('"', '""')}"`;
 }
 
 /** A tier's intervals must cover all its time, and each must last. So what was not said has none. */
