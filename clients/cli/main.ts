@@ -3,6 +3,7 @@ import { PART_NAMES } from '../../models/evaluation/part-names.ts';
 import project from '../../package.json' with { type: 'json' };
 import { accentSchema, strictnessSchema } from '../../shared/assessment.ts';
 import { LANGUAGES } from '../../shared/confusions.ts';
+import { printable } from '../../shared/node/terminal.ts';
 import { wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
 import { FORMATS } from './score/output.ts';
@@ -64,14 +65,18 @@ promptCommand('score')
       strictnessSchema.options,
     ),
   )
-  .addOption(new Option('--format <format>', '--json is jsonl').choices(FORMATS).default('text').conflicts('json'))
+  .addOption(
+    new Option('--format <format>', 'by default the ending of --out, or text; --json is jsonl')
+      .choices(FORMATS)
+      .conflicts('json'),
+  )
   .option('--out <path>', 'a file to write; for many TextGrids, a folder')
   .addHelpText(
     'after',
     `
 Examples:
   phonemark score take.m4a --text "I think so"
-  phonemark score class/ --text-file passage.txt --format csv --out marks.csv`,
+  phonemark score class/ --text-file passage.txt --out marks.csv`,
   )
   .action(score);
 
@@ -130,6 +135,6 @@ try {
 } catch (error) {
   // By name, because an error from another thread has lost its class.
   if (!(error instanceof Error && ['UsageError', 'ModelError'].includes(error.name))) throw error;
-  console.error(`phonemark: ${error.message}`);
+  console.error(`phonemark: ${printable(error.message)}`);
   process.exitCode = 2;
 }

@@ -5,16 +5,35 @@ import { dirname, extname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { stringify } from 'csv-stringify/sync';
 import type { AssessedWord, Assessment } from '../../../shared/assessment.ts';
-import { printable } from '../../../shared/node/terminal.ts';
+import { printable, printableJson, printableLine } from '../../../shared/node/terminal.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
 import type { ProblemBody } from '../../../shared/problem.ts';
 import { renderAssessment } from '../render.ts';
 import { isProblem } from '../service.ts';
+import { stemsOf } from './folder.ts';
 import { textGrid } from './textgrid.ts';
 
-export const FORMATS = ['text', 'jsonl', 'csv', 'textgrid'] as const;
+export const FORMATS = ['text', 'jsonl', 'json', 'csv', 'tsv', 'textgrid'] as const;
 export type Format = (typeof FORMATS)[number];
 export type Write = (name: string, answer: Assessment | ProblemBody) => void;
+
+export interface OutputOptions {
+  format: Format;
+  out?: string;
+  source: 'file' | 'folder' | 'manifest';
+  /** How many answers will be written. */
+  count: number;
+}
+
+const FORMAT_OF_ENDING = new Map<string, Format>([
+  ['.csv', 'csv'],
+  ['.tsv', 'tsv'],
+  ['.json', 'json'],
+  ['.jsonl', 'jsonl'],
+  ['.ndjson', 'jsonl'],
+  ['.textgrid', 'textgrid'],
+]);
+const UNWRITTEN_ENDING = /^\.(xlsx?|ods|numbers|docx?|pdf)$/;
 
 const COLUMNS = [
   'file',
@@ -32,7 +51,16 @@ const COLUMNS = [
   'model',
 ];
 
-function csvRow(file: string, answer: Assessment | ProblemBody): string {
+/** The format that was asked for, or else the one that the output's name implies. */
+export function formatOf({ format, out }: { format?: Format; out?: string }): Format {
+  if (format) return format;
+  const ending = extname(out ?? '').toLowerCase();
+  if (UNWRITTEN_ENDING.test(ending))
+    throw new UsageError(`Cannot write a ${ending} file. End --out in .csv, which any spreadsheet opens.`);
+  return FORMAT_OF_ENDING.get(ending) ?? 'text';
+}
+
+function tableRow(file: string, answer: Assessment | ProblemBody, delimiter: string): string {
   const listed = (words: AssessedWord[], verdict: string): string =>
     words
       .filter((word) => word.verdict === verdict)
@@ -43,12 +71,13 @@ function csvRow(file: string, answer: Assessment | ProblemBody): string {
     : {
         ...answer,
         ...answer.scores,
-        text: printable(answer.text).trim(),
+        text: answer.text.trim(),
         mispronounced: listed(answer.words, 'mispronounced'),
         omitted: listed(answer.words, 'omitted'),
         seconds: answer.audio.durationSeconds,
       };
-  return stringify([{ ...row, file }], { columns: COLUMNS, escape_formulas: true });
+  const options = { columns: COLUMNS, delimiter, escape_formulas: true, cast: { string: printable } };
+  return stringify([{ ...row, file: printableLine(file) }], options);
 }
 
 function writing(path: string, write: () => void): void {
@@ -65,8 +94,7 @@ function textGridsIn(folder: string): Write {
   const taken = new Set<string>();
   return (name, answer) => {
     if (isProblem(answer) || !answer.scores) return;
-    const stem = name
-      .slice(0, name.length - extname(name).length)
+    const stem = stemsOf(name)[0]
       .split(/[/\\:]/)
       .filter((part) => part && part !== '..')
       .join('/');
@@ -77,24 +105,34 @@ function textGridsIn(folder: string): Write {
   };
 }
 
-export function openOutput(format: Format, out: string | undefined, source: 'file' | 'folder' | 'manifest'): Write {
+function asText(name: string, answer: Assessment | ProblemBody, { source, out }: OutputOptions): string {
+  if (source === 'file') return isProblem(answer) ? '' : `${renderAssessment(answer)}\n`;
+  // A terminal already shows the refusal, on standard error.
+  if (isProblem(answer) && !out && process.stdout.isTTY) return '';
+  const body = isProblem(answer) ? `Refused: ${printable(answer.detail)}` : renderAssessment(answer);
+  return `== ${printableLine(name)}\n${body}\n\n`;
+}
+
+export function openOutput(options: OutputOptions): Write {
+  const { format, out, source, count } = options;
   if (format === 'textgrid' && source !== 'file') {
     if (!out) throw new UsageError('Name a folder for the TextGrids with --out.');
     return textGridsIn(out);
   }
+  const delimiter = format === 'csv' ? ',' : format === 'tsv' ? '\t' : undefined;
   // A byte-order mark tells a spreadsheet that the file is UTF-8.
-  if (out) writing(out, () => writeFileSync(out, format === 'csv' ? '\uFEFF' : ''));
+  if (out) writing(out, () => writeFileSync(out, delimiter ? '\uFEFF' : ''));
   const put = (text: string): void =>
     void (out ? appendFileSync(out, stripVTControlCharacters(text)) : process.stdout.write(text));
-  if (format === 'csv') put(stringify([COLUMNS]));
+  if (delimiter) put(stringify([COLUMNS], { delimiter }));
+  let written = 0;
   return (name, answer) => {
-    if (format === 'jsonl') put(`${JSON.stringify(source === 'folder' ? { file: name, ...answer } : answer)}\n`);
-    else if (format === 'csv') put(csvRow(name, answer));
-    else if (isProblem(answer)) return;
-    else if (format === 'textgrid') put(textGrid(answer));
-    else
-      put(
-        source === 'file' ? `${renderAssessment(answer)}\n` : `== ${printable(name)}\n${renderAssessment(answer)}\n\n`,
-      );
+    written++;
+    if (delimiter) return put(tableRow(name, answer, delimiter));
+    if (format === 'text') return put(asText(name, answer, options));
+    if (format === 'textgrid') return put(isProblem(answer) ? '' : textGrid(answer));
+    const json = printableJson(source === 'folder' ? { file: name, ...answer } : answer);
+    if (format === 'jsonl' || source === 'file') return put(`${json}\n`);
+    put(`${written === 1 ? '[\n' : ''}${json}${written === count ? '\n]' : ','}\n`);
   };
 }

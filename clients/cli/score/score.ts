@@ -4,12 +4,12 @@ import { inOrder } from '../../../engine/hosts/node-pool.ts';
 import type { Accent, Assessment, Strictness } from '../../../shared/assessment.ts';
 import { parseJson, readBytes, readText } from '../../../shared/node/files.ts';
 import { progress } from '../../../shared/node/progress.ts';
-import { printable } from '../../../shared/node/terminal.ts';
+import { printable, printableJson, printableLine } from '../../../shared/node/terminal.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
 import { Problem, type ProblemBody } from '../../../shared/problem.ts';
 import { renderAssessment, renderParts } from '../render.ts';
 import { type Fields, isProblem, type ServiceOptions } from '../service.ts';
-import { type Format, openOutput } from './output.ts';
+import { type Format, formatOf, openOutput } from './output.ts';
 import { type Scorer, withScorer } from './scorer.ts';
 import { folderTakes, manifestTakes, type Take } from './takes.ts';
 
@@ -25,7 +25,7 @@ export interface ScoreOptions extends PromptOptions {
   manifest?: string;
   practice?: string;
   strictness?: Strictness;
-  format: Format;
+  format?: Format;
   out?: string;
 }
 
@@ -55,7 +55,8 @@ async function takesOf(
     throw new UsageError('Give either one recording or --manifest, or a folder.');
   if (path === undefined) return ['manifest', await manifestTakes(options.manifest!)];
   const fields = await fieldsOf(options);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return ['folder', await folderTakes(path, fields)];
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    return ['folder', await folderTakes(path, fields, options)];
   const loaded: [Uint8Array, Fields] = [await readBytes(path), withPrompt(fields)];
   return ['file', [{ name: path, load: async () => loaded }]];
 }
@@ -75,10 +76,11 @@ async function assess(
 
 export async function score(path: string | undefined, options: ScoreOptions): Promise<void> {
   const [source, takes] = await takesOf(path, options);
-  const [format, { out }] = [options.json ? 'jsonl' : options.format, options];
+  const { out } = options;
+  const format = options.json ? 'jsonl' : formatOf(options);
   if (out && [path, options.manifest, options.textFile].some((input) => input && resolve(input) === resolve(out)))
     throw new UsageError(`--out would write over ${out}, which is to be read.`);
-  const write = openOutput(format, out, source);
+  const write = openOutput({ format, out, source, count: takes.length });
   const show = progress('Scoring', takes.length);
   await withScorer({ ...options, threads: takes.length }, async (scorer) => {
     const answers = inOrder(takes.entries(), scorer.atOnce, async ([index, take]) => ({
@@ -89,7 +91,7 @@ export async function score(path: string | undefined, options: ScoreOptions): Pr
     for await (const { index, take, answer } of answers) {
       if (process.stderr.isTTY) process.stderr.write('\x1b[K');
       write(take.name, answer);
-      const whose = source === 'file' ? '' : `${printable(take.name)}: `;
+      const whose = source === 'file' ? '' : `${printableLine(take.name)}: `;
       if (isProblem(answer) || answer.status === 'failed') process.exitCode = 1;
       if (isProblem(answer) && (out || format !== 'jsonl'))
         console.error(`${whose}Refused: ${printable(answer.detail)}`);
@@ -104,7 +106,7 @@ export async function check(text: string | undefined, options: PromptOptions): P
   const fields = withPrompt(await fieldsOf({ text, ...options }));
   const answer = await withScorer({ ...options, threads: 1 }, (scorer) => scorer.check(fields));
   if (isProblem(answer)) process.exitCode = 1;
-  if (options.json) console.log(JSON.stringify(answer));
+  if (options.json) console.log(printableJson(answer));
   else if (isProblem(answer)) console.error(`Refused: ${printable(answer.detail)}`);
   else console.log(renderParts(answer.parts));
 }
