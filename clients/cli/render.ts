@@ -1,8 +1,7 @@
 // An assessment for a person at a terminal. Every mark is made with characters; colour only adds to it.
 
-import { styleText } from 'node:util';
 import type { AssessedWord, Assessment, CheckedPart, Feedback } from '../../shared/assessment.ts';
-import { printable, table } from '../../shared/node/terminal.ts';
+import { printable, styleText, table } from '../../shared/node/terminal.ts';
 import { NOTHING } from '../../shared/phones.ts';
 import { faultOf, isFlagged } from '../../shared/verdicts.ts';
 

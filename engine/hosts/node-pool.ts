@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { Problem } from '../../shared/problem.ts';
 import { createEngine, type Engine } from '../index.ts';
-import { nodeHost } from './node.ts';
+import { commandHost } from './node-command.ts';
 import { type Job, type Reply, THREAD_MODULE } from './node-thread.ts';
 
 /** How many inputs for each thread `map` starts beyond the one that it waits for. */
@@ -47,7 +47,7 @@ export class Pool {
   constructor({ models, threads = Infinity }: PoolOptions = {}) {
     const allowed = Number(process.env.PHONEMARK_THREADS) || Infinity;
     this.size = Math.max(1, Math.floor(Math.min(threads, allowed, availableParallelism())));
-    this.engine = createEngine(nodeHost(models));
+    this.engine = createEngine(commandHost(models));
     this.#models = models;
   }
 

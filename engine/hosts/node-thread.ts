@@ -3,7 +3,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Problem, type ProblemCode } from '../../shared/problem.ts';
 import { createEngine } from '../index.ts';
-import { nodeHost } from './node.ts';
+import { commandHost } from './node-command.ts';
 
 export const THREAD_MODULE = new URL(import.meta.url);
 
@@ -16,7 +16,7 @@ export interface Job {
 export type Reply = { output: unknown } | { error: Error; name: string; problem?: ProblemCode };
 
 if (workerData?.phonemarkPool) {
-  const engine = createEngine(nodeHost(workerData.models));
+  const engine = createEngine(commandHost(workerData.models));
   parentPort!.on('message', async ({ module, input }: Job) => {
     try {
       parentPort!.postMessage({ output: await (await import(module)).default.run(engine, input) });

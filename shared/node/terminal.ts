@@ -1,5 +1,14 @@
 // Plain text for a terminal.
 
+import { WriteStream } from 'node:tty';
+import util from 'node:util';
+
+/** In colour only where that is wanted. Node 20's own would colour a pipe too, and ignore NO_COLOR. */
+export function styleText(style: Parameters<typeof util.styleText>[0], text: string): string {
+  const isWanted = (process.stdout.isTTY || process.env.FORCE_COLOR) && WriteStream.prototype.hasColors();
+  return isWanted ? util.styleText(style, text) : text;
+}
+
 /** A prompt must not be able to move the cursor or change the colours. */
 export function printable(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');

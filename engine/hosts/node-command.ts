@@ -1,0 +1,23 @@
+// The Node host for a process that is ours alone, and may be short.
+
+import { setFlagsFromString } from 'node:v8';
+import type { Host } from '../host.ts';
+import { nodeHost } from './node.ts';
+
+/**
+ * How much a wasm function runs before V8 optimises it. With the default, V8 spends one to three seconds of CPU on
+ * parts of onnxruntime that only load a model, and the process cannot exit until it has finished.
+ */
+const TIERING_BUDGET = 200_000_000;
+
+export function commandHost(folder?: string): Host {
+  const host = nodeHost(folder);
+  return {
+    ...host,
+    openOnnx(model) {
+      // No sooner, so that our own kernels are optimised at once.
+      setFlagsFromString(`--wasm-tiering-budget=${TIERING_BUDGET}`);
+      return host.openOnnx(model);
+    },
+  };
+}
