@@ -28,7 +28,7 @@ const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/
 
 const needsWorkerd = (path: string): boolean =>
   path.startsWith('test/functions') ||
-  /'cloudflare:|support\/worker|\/functions\/|\.wasm';/.test(readFileSync(path, 'utf8'));
+  /^import .*('cloudflare:|support\/worker|\/functions\/|\.wasm';)/m.test(readFileSync(path, 'utf8'));
 const inWorkerd = globSync('test/{engine,functions,models}/**/*.test.ts').filter(needsWorkerd);
 
 export default defineConfig({

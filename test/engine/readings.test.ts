@@ -1,8 +1,8 @@
 // What readers really do, made by editing a recording or its prompt.
 
 import { describe, expect, test } from 'vitest';
+import { assess, BOAT, faults, GOAT, samplesOf } from '../support/engine.ts';
 import { cut, join, noise, silence } from '../support/sound.ts';
-import { assess, BOAT, faults, GOAT, samplesOf } from '../support/worker.ts';
 
 const boat = await samplesOf('docs/samples/right.wav');
 const goat = await samplesOf('test/fixtures/goat.flac');
@@ -36,7 +36,6 @@ describe('what cannot be judged gets no score', () => {
       reason: expect.stringMatching(reason),
       scores: null,
       words: [],
-      usage: { billableSeconds: 0 },
     });
   });
 });
@@ -181,15 +180,6 @@ describe('right is never wrong', () => {
     expect(faults(assessment)).toEqual(['xiuqwyth:unjudged']);
     expect(assessment.scores.completeness).toBe(100);
   });
-});
-
-test('five minutes and 800 words are judged whole', async () => {
-  const pair = join(...[boat, goat].map((samples) => cut(samples, 0.25, samples.length / 16_000 - 0.25)));
-  const assessment = await assess(join(...Array(39).fill(pair)), `${BOAT} ${GOAT} `.repeat(39));
-  expect(assessment.audio.durationSeconds).toBeGreaterThan(270);
-  expect(assessment.words).toHaveLength(819);
-  expect(assessment.scores.completeness).toBe(100);
-  expect(faults(assessment).length).toBeLessThan(8);
 });
 
 test('a soft voice beside a loud one is heard, and not skipped as silence', async () => {

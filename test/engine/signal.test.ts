@@ -9,12 +9,11 @@ import {
   stepLevels,
 } from '../../engine/audio/features.ts';
 import { Kernels } from '../../engine/kernels/kernels.ts';
-import module from '../../engine/kernels/signal/signal.wasm';
 import { argmax } from '../../engine/numbers.ts';
+import { engine, json, samplesOf } from '../support/engine.ts';
 import { silence } from '../support/sound.ts';
-import { json, samplesOf } from '../support/worker.ts';
 
-const kernels = new Kernels(module);
+const kernels = new Kernels(await engine.models.wasm('signal'));
 const speech = await samplesOf('docs/samples/right.wav');
 const tone = (hertz) => silence(0.5).map((_, i) => 8192 * Math.sin((2 * Math.PI * hertz * i) / 16_000));
 

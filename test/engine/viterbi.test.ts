@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withMiddle, withoutMiddle } from '../../engine/evidence/alternatives.ts';
 import { Kernels } from '../../engine/kernels/kernels.ts';
-import module from '../../engine/kernels/signal/signal.wasm';
 import { GraphBuilder } from '../../engine/search/graph-builder.ts';
 import { atOnce } from '../../engine/steps.ts';
 import { Random } from '../../models/evaluation/random.ts';
+import { engine } from '../support/engine.ts';
 
-const kernels = new Kernels(module);
+const kernels = new Kernels(await engine.models.wasm('signal'));
 const WIDTH = 3;
 
 function build(columns, arcs, finals) {

@@ -6,7 +6,7 @@ import { afterAll } from 'vitest';
 
 export const MAIN = resolve('clients/cli/phonemark.js');
 export const [RIGHT, RITTLE] = ['right', 'rittle'].map((name) => resolve(`docs/samples/${name}.wav`));
-export const BOAT = 'I think the little boat will sail across the water before dark.';
+export { BOAT } from './prompts.ts';
 
 export const scratch = mkdtempSync(join(tmpdir(), 'phonemark-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));

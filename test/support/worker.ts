@@ -9,8 +9,7 @@ import { wav } from './sound.ts';
 
 await applyD1Migrations(env.DB, env.MIGRATIONS);
 
-export const BOAT = 'I think the little boat will sail across the water before dark.';
-export const GOAT = 'My sister keeps a white goat in her garden.';
+export { BOAT, faults, GOAT } from './prompts.ts';
 
 export async function file(path) {
   return new Uint8Array(await (await env.FILES.fetch(`http://files/${path}`)).arrayBuffer());
@@ -50,12 +49,6 @@ export function post(fields, headers) {
 
 export async function assess(audio, text, pronunciations) {
   return (await post({ audio, text, pronunciations })).json();
-}
-
-/** Each word that is not correct, as "spoken:verdict". */
-export function faults({ status, reason, words, detail }) {
-  if (status !== 'scored') return [detail ?? reason ?? status];
-  return words.filter((word) => word.verdict !== 'correct').map((word) => `${word.spoken}:${word.verdict}`);
 }
 
 export async function expectProblem(response, status, code, cause = '') {

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_READINGS, normalise } from '../../../engine/prompt/normalise.ts';
 import { readPrompt } from '../../../engine/prompt/prompt.ts';
-import { engine } from '../../../functions/engine.ts';
 import { Problem } from '../../../shared/problem.ts';
+import { engine } from '../../support/engine.ts';
 
 const models = await engine.models.forPrompts();
 const read = (text, given = []) => readPrompt(text, given, models);

@@ -1,13 +1,12 @@
 import { expect, test } from 'vitest';
 import { formantsAt, plpTrack } from '../../../engine/audio/features.ts';
 import { Kernels, PLP_VALUES } from '../../../engine/kernels/kernels.ts';
-import module from '../../../engine/kernels/signal/signal.wasm';
 import { quantile } from '../../../engine/numbers.ts';
 import { Landmarks } from '../../../models/study/landmarks.ts';
+import { engine, json, samplesOf } from '../../support/engine.ts';
 import { silence } from '../../support/sound.ts';
-import { json, samplesOf } from '../../support/worker.ts';
 
-const kernels = new Kernels(module);
+const kernels = new Kernels(await engine.models.wasm('signal'));
 const speech = await samplesOf('docs/samples/right.wav');
 const theirs = await json('test/fixtures/landmarks.json');
 
