@@ -1,7 +1,8 @@
 """Makes the set of planted errors: a Piper voice reads a sentence with another sound in one of its words.
 
-sentences.tsv has model-written sentences, and their phonemes in the voice's own notation (eSpeak's IPA, with the stress
-mark before the vowel). Each sentence is also read rightly. index.tsv in the folder lists the recordings."""
+sentences.tsv has model-written sentences, and their phonemes from `espeak-ng --ipa -v en`. That notation is British,
+and it is the one that these American voices were trained on: they garble symbols such as æ and oʊ. Each sentence is
+also read rightly. index.tsv in the folder lists the recordings."""
 
 import argparse
 import csv
@@ -23,10 +24,10 @@ REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
 VOICES = {"test": "ljspeech", "dev": "john"}
 ERRORS_EACH = {"test": 10, "dev": 6}
 
-VOWELS = {"IH": "ɪ", "IY": "iː", "AE": "æ", "EH": "ɛ", "AH": "ʌ", "AA": "ɑː", "UH": "ʊ", "UW": "uː", "EY": "eɪ"}
+VOWELS = {"IH": "ɪ", "IY": "iː", "AE": "a", "EH": "ɛ", "AH": "ʌ", "AA": "ɒ", "UH": "ʊ", "UW": "uː", "EY": "eɪ"}
 CONSONANTS = {"TH": "θ", "DH": "ð", "SH": "ʃ", "CH": "tʃ", "JH": "dʒ", "NG": "ŋ", "R": "ɹ", "G": "ɡ"}
-_SOUND = re.compile(r"[ˈˌ]?(?:tʃ|dʒ|[aeɔ]ɪ|[ao]ʊ|.ː?)")
-_VOWEL = re.compile(r"[ˈˌ]?[aeiouæɐɑɔəɚɛɜɪʊʌᵻ]")
+_SOUND = re.compile(r"[ˈˌ]?(?:tʃ|dʒ|[aeɔ]ɪ|[aə]ʊ|[ie]ə|.ː?)")
+_VOWEL = re.compile(r"[ˈˌ]?[aeiuɐɑɒɔəɛɜɪʊʌ]")
 # Learners make these only at the start of a syllable.
 _BEFORE_VOWEL = {"L>R", "R>L", "L>N", "V>W"}
 
