@@ -33,14 +33,17 @@ function compare(
   const target = { phone: judgement.phone, ipa: judgement.ipa };
   const pair = { target, substitute: named(other), advice: advice[target.phone] };
 
-  const ofEither = ofTarget + probabilityOf(other);
-  if (ofEither < 0.5 || (byVerdict && byVerdict !== other)) return { ...pair, heard: null, confidence: null };
-  const isTarget = ofTarget >= probabilityOf(other);
+  const ofOther = probabilityOf(other);
+  const isTarget = ofTarget >= ofOther;
   const passed = judgement.verdict === 'correct';
+  // Feedback goes against the verdict only for a sound that is likelier than all others together.
+  const agrees = isTarget ? passed : byVerdict === other;
+  const isLikely = Math.max(ofTarget, ofOther) >= 0.5 && (!byVerdict || byVerdict === other);
+  if (!agrees && !isLikely) return { ...pair, heard: null, confidence: null };
   return {
     ...pair,
     heard: isTarget ? target : pair.substitute,
-    confidence: round(Math.max(ofTarget, probabilityOf(other)) / ofEither, 2),
+    confidence: round(Math.max(ofTarget, ofOther) / (ofTarget + ofOther) || 0.5, 2),
     ...(isTarget !== passed && { finerJudgement: passed ? FINER.passed : FINER.failed }),
   };
 }

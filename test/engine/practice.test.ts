@@ -59,6 +59,8 @@ function feedbackOnL(judgement, probabilities, acceptedAs) {
 
 test.each([
   [{ verdict: 'correct' }, { L: 0.9, '-': 0.1 }, 'W', 'L', false],
+  [{ verdict: 'correct' }, { L: 0.3, W: 0.1, R: 0.3, N: 0.3 }, 'W', 'L', false],
+  [{ verdict: 'correct' }, { L: 0.3, W: 0.4, R: 0.3 }, 'W', undefined, false],
   [{ verdict: 'correct' }, { L: 0.2, W: 0.8 }, 'W', 'W', true],
   [{ verdict: 'correct' }, { L: 0.2, W: 0.1, '-': 0.7 }, '-', '-', true],
   [{ verdict: 'mispronounced' }, { L: 0.9, W: 0.1 }, 'W', 'L', true],
