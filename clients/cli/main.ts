@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { PART_NAMES } from '../../models/evaluation/part-names.ts';
+import { PART_NAMES, SET_NAMES } from '../../models/evaluation/names.ts';
 import project from '../../package.json' with { type: 'json' };
 import { accentSchema, strictnessSchema } from '../../shared/assessment.ts';
 import { LANGUAGES } from '../../shared/confusions.ts';
@@ -91,6 +91,7 @@ clientCommand('evaluate')
       .default('test'),
   )
   .addOption(new Option('--parts <names...>', 'which to run (default: all)').choices(PART_NAMES))
+  .addOption(new Option('--sets <names...>', 'which corpora to read (default: all)').choices(SET_NAMES))
   .option('--natives <dir>', "native speech in LibriSpeech's layout, in place of the folder's librispeech")
   .option('--planted <dir>', "errors planted by a synthetic voice, in place of the folder's planted")
   .option('--group-by <traits...>', 'age, gender or both', ['age', 'gender'])

@@ -22,7 +22,8 @@ async function judgeBatch(engine: Engine, { audio, requests }: Batch): Promise<O
   const acoustics = await engine.hear(samples);
   const classify = async (fields: JudgedFields): Promise<Classification> => {
     const prompt = await engine.readPrompt(fields);
-    const submission = { prompt, samples, accent: fields.accent ?? DEFAULT_ACCENT, strictness: DEFAULT_STRICTNESS };
+    const { accent = DEFAULT_ACCENT, practice } = fields;
+    const submission = { prompt, samples, accent, strictness: DEFAULT_STRICTNESS, practice: practice?.firstLanguage };
     return engine.classify(await engine.align(submission, acoustics));
   };
 

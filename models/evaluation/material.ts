@@ -13,6 +13,7 @@ import {
   type Split,
   type Utterance,
 } from './corpus.ts';
+import { SET_NAMES, type SetName } from './names.ts';
 import { Random } from './random.ts';
 import { type AccentedRecording, type PlantedError, readAccentArchive, readPlanted, readPrompted } from './sets.ts';
 
@@ -24,6 +25,8 @@ export interface Sources {
   natives?: string;
   /** What planted/plant.py wrote, in place of the folder's `planted`. */
   planted?: string;
+  /** Which of the folder's sets to read. By default, all that the split has. */
+  sets?: readonly SetName[];
   /** The most recordings to take from each corpus. */
   limit?: number;
 }
@@ -54,44 +57,53 @@ export function acrossSpeakers<T extends Recording>(recordings: readonly T[]): T
     .map(({ recording }) => recording);
 }
 
-export async function readMaterial({ corpora, split, limit, ...given }: Sources): Promise<Material> {
-  const isCollection = existsSync(join(corpora, 'speechocean762'));
+export async function readMaterial({ corpora, split, limit, sets = SET_NAMES, ...given }: Sources): Promise<Material> {
+  const isTest = split === 'test';
+  const isCollection = SET_NAMES.some((name) => existsSync(join(corpora, name)));
   const missing: string[] = [];
   const sample = <T extends Recording>(all: T[]): T[] => acrossSpeakers(all).slice(0, limit);
-  const optional = async <T>(name: string, read: (folder: string) => Promise<T[]>): Promise<T[]> => {
-    const folder = join(corpora, name);
-    if (isCollection && existsSync(folder)) return read(folder);
-    if (isCollection) missing.push(folder);
+  const readSet = async <T>(name: SetName, read: (folder: string) => Promise<T[]>, subset = ''): Promise<T[]> => {
+    const folder = join(corpora, name, subset);
+    if (!isCollection || !sets.includes(name)) return [];
+    if (existsSync(folder)) return read(folder);
+    missing.push(folder);
     return [];
   };
-  const testOnly: typeof optional = async (name, read) => (split === 'test' ? optional(name, read) : []);
+  const readTestSet: typeof readSet = async (name, read) => (isTest ? readSet(name, read) : []);
 
   const speechocean = isCollection ? join(corpora, 'speechocean762') : corpora;
-  const learners = sample(await readCorpus(speechocean, split));
-  if (learners.length === 0) throw new UsageError(`The ${split} split of ${speechocean} has no recordings.`);
-  const hasTraining = split !== 'train' && existsSync(join(speechocean, 'train'));
+  const learnersIn = async (folder: string): Promise<Utterance[]> => {
+    const utterances = await readCorpus(folder, split);
+    if (utterances.length === 0) throw new UsageError(`The ${split} split of ${folder} has no recordings.`);
+    return utterances;
+  };
+  const learners = await (isCollection || !sets.includes('speechocean762')
+    ? readSet('speechocean762', learnersIn)
+    : learnersIn(corpora));
+  const hasTraining = learners.length > 0 && split !== 'train' && existsSync(join(speechocean, 'train'));
 
   const nativesIn = async (folder: string): Promise<NativeRecording[]> => inSplit(await readNatives(folder), split);
-  const subsets = split === 'test' ? ['test'] : ['train', 'other'];
-  const natives = given.natives
-    ? [await nativesIn(given.natives)]
-    : await Promise.all(subsets.map((subset) => optional(join('librispeech', subset), nativesIn)));
-  const words = await (split === 'test'
-    ? optional('art4apps', readPrompted)
-    : optional('speech-commands', async (folder) => inSplit(await readSpeechCommands(folder), split)));
-  const voice = split === 'test' ? 'test' : 'dev';
-  const planted = await (given.planted
+  const subsets = isTest ? ['test'] : ['train', 'other'];
+  const natives =
+    given.natives && sets.includes('librispeech')
+      ? [await nativesIn(given.natives)]
+      : await Promise.all(subsets.map((subset) => readSet('librispeech', nativesIn, subset)));
+  const words = await (isTest
+    ? readSet('art4apps', readPrompted)
+    : readSet('speech-commands', async (folder) => inSplit(await readSpeechCommands(folder), split)));
+  const voice = isTest ? 'test' : 'dev';
+  const planted = await (given.planted && sets.includes('planted')
     ? readPlanted(join(given.planted, voice))
-    : optional(join('planted', voice), readPlanted));
-  return {
-    split,
-    learners,
-    training: hasTraining ? await readCorpus(speechocean, 'train') : [],
+    : readSet('planted', readPlanted, voice));
+  const recordings = {
+    learners: sample(learners),
     natives: sample(natives.flat()),
     words: sample(words),
-    rhymes: sample(await testOnly('rhyme-test', readPrompted)),
+    rhymes: sample(await readTestSet('rhyme-test', readPrompted)),
     planted: sample(planted),
-    accents: sample(await testOnly('accent-archive', readAccentArchive)),
-    missing,
+    accents: sample(await readTestSet('accent-archive', readAccentArchive)),
   };
+  if (Object.values(recordings).every(({ length }) => length === 0))
+    throw new UsageError(`${corpora} has no recordings of ${sets.join(', ')} for the ${split} split.`);
+  return { split, ...recordings, training: hasTraining ? await readCorpus(speechocean, 'train') : [], missing };
 }

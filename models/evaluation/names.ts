@@ -12,3 +12,16 @@ export const PART_NAMES = [
 ] as const;
 
 export type PartName = (typeof PART_NAMES)[number];
+
+/** The folders in a folder of corpora. */
+export const SET_NAMES = [
+  'speechocean762',
+  'librispeech',
+  'speech-commands',
+  'art4apps',
+  'rhyme-test',
+  'accent-archive',
+  'planted',
+] as const;
+
+export type SetName = (typeof SET_NAMES)[number];

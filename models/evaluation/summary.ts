@@ -2,6 +2,7 @@
 
 import { table } from '../../shared/node/terminal.ts';
 import type { Evaluation } from './evaluation.ts';
+import { describeTarget, GOALS, isMet } from './goals.ts';
 import type { Estimate } from './metrics.ts';
 import type { ConfusionResult } from './part.ts';
 
@@ -16,6 +17,7 @@ function cells({ value, interval }: Estimate): string[] {
 }
 
 export function headline({ recordings, speakers, notScored, model }: Evaluation): string {
+  if (recordings === 0) return `Model ${model}.`;
   const unscored = notScored === undefined ? '' : ` ${notScored} were not scored, and count against it.`;
   return `Model ${model}. The learners' corpus has ${recordings} recordings by ${speakers} speakers.${unscored}`;
 }
@@ -27,6 +29,16 @@ function confusionSections(confusions: readonly ConfusionResult[]): Section[] {
     ...names.map((name) => (sets[name] ? `${sets[name].caught} of ${sets[name].count}` : '')),
   ]);
   return rows.length ? [{ title: 'Near sounds caught, as asked>said', rows: [['', ...names], ...rows] }] : [];
+}
+
+function goalSections(figures: Evaluation['figures']): Section[] {
+  const rows = Object.entries(GOALS).flatMap(([name, goal]) => {
+    const figure = figures[name];
+    return figure
+      ? [[goal.title, ...cells(figure), describeTarget(goal), isMet(goal, figure.value) ? 'met' : 'missed']]
+      : [];
+  });
+  return rows.length ? [{ title: 'Goals', rows: [['', 'value', '95% interval', 'goal', ''], ...rows] }] : [];
 }
 
 export function sectionsOf({ figures, confusions = [], fairness = [] }: Evaluation): Section[] {
@@ -54,7 +66,7 @@ export function sectionsOf({ figures, confusions = [], fairness = [] }: Evaluati
         ['the same at equal expert score', explained.signedErrorAtEqualScore.toFixed(3), '', '', ''],
       ],
     }));
-  return [...sections, ...confusionSections(confusions), ...groups];
+  return [...goalSections(figures), ...sections, ...confusionSections(confusions), ...groups];
 }
 
 export function renderSummary(evaluation: Evaluation): string {

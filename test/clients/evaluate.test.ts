@@ -94,6 +94,12 @@ test('in a folder of corpora it finds each set, and the development split reads 
     heardRight: 1,
   });
 
+  const onlyPlanted = await measureModels({ corpora, split: 'test', sets: ['planted'] });
+  expect([onlyPlanted.plantedCaught, onlyPlanted.phoneF1]).toEqual([1, undefined]);
+  await expect(readMaterial({ corpora, split: 'dev', sets: ['art4apps'] })).rejects.toThrow(
+    'no recordings of art4apps',
+  );
+
   for (const set of ['art4apps', 'rhyme-test', 'accent-archive', 'librispeech/test', 'planted/test'])
     write(`all/${set}/index.tsv`, 'spoiled\nspoiled\n');
   write('all/speechocean762/test/wav.scp', 'spoiled\n');

@@ -2,7 +2,15 @@
 
 import type { Strictness } from '../../../shared/assessment.ts';
 import { isVowel } from '../../../shared/phones.ts';
-import { expertPairs, ourPairs, type Pairs, pronunciationsOf, textOf } from '../agreement.ts';
+import {
+  byPromptWord,
+  expertPairs,
+  MISPRONOUNCED,
+  ourPairs,
+  type Pairs,
+  pronunciationsOf,
+  textOf,
+} from '../agreement.ts';
 import { wordIdentityBaseline } from '../baseline.ts';
 import type { Outcome } from '../batches.ts';
 import { curvesOf } from '../curves.ts';
@@ -68,12 +76,39 @@ function heardFigures({ learners }: Context, outcomes: readonly Outcome[]): Figu
   });
 }
 
+/** A real error is any that the experts marked in the target, whatever was said for it. */
+function practiceFigures({ learners }: Context, outcomes: readonly Outcome[]): Figures {
+  const entries = learners.flatMap(({ speaker, scores }, index) => {
+    const outcome = outcomes[index];
+    const assessed = byPromptWord(
+      scores.words.map(({ text }) => text),
+      outcome,
+    );
+    return (outcome?.practice?.feedback ?? []).map(({ word, phone, target, heard }) => {
+      const at = assessed.findIndex(([first]) => first === outcome!.words[word]);
+      return { speaker, rating: scores.words[at]?.['phones-accuracy'][phone], isTarget: heard?.phone === target.phone };
+    });
+  });
+  const passed = entries.filter(({ rating }) => rating === 2);
+  const wrong = entries.filter(({ rating = 2 }) => rating < MISPRONOUNCED);
+  return section('Practice feedback for Mandarin speakers', {
+    practicePassedHeard: meanRow('the target heard, where all experts passed it', passed, ({ isTarget }) => isTarget),
+    practiceErrorsHeard: meanRow('not heard, where they marked an error', wrong, ({ isTarget }) => !isTarget),
+  });
+}
+
 export async function experts(context: Context): Promise<Findings> {
   const { learners, training, judge, traits } = context;
+  if (learners.length === 0) return { figures: {} };
   const withPhones = (strictness: Strictness): Promise<Outcome[]> =>
     Promise.all(
       learners.map((one) =>
-        judge(one.path, { text: textOf(one), pronunciations: pronunciationsOf(one.scores.words), strictness }),
+        judge(one.path, {
+          text: textOf(one),
+          pronunciations: pronunciationsOf(one.scores.words),
+          practice: { firstLanguage: 'zh' },
+          strictness,
+        }),
       ),
     );
   const [lenient, standard, strict, withLexicon] = await Promise.all([
@@ -91,6 +126,7 @@ export async function experts(context: Context): Promise<Findings> {
       ...stricterFigures('standard', ourPairs(learners, standard)),
       ...stricterFigures('strict', ourPairs(learners, strict)),
       ...heardFigures(context, standard),
+      ...practiceFigures(context, standard),
       ...section('Word-identity baseline', {
         baselinePhoneF1: row('phone F1', f1, baseline.phones),
         baselineWordF1: row('word F1', f1, baseline.words),
