@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Chunks } from '../../../engine/audio/chunks.ts';
-import { engine } from '../../../functions/engine.ts';
 import { Problem } from '../../../shared/problem.ts';
+import { assess, BOAT, engine, faults, file, GOAT } from '../../support/engine.ts';
 import { chunk, cut, join, noise, silence, stereo, wav } from '../../support/sound.ts';
-import { assess, BOAT, faults, file, GOAT } from '../../support/worker.ts';
 
 const heard = async (...files) => (await engine.decode(join(...files))).samples;
 const bytes = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));

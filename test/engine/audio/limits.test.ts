@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { engine } from '../../../functions/engine.ts';
+import { engine, file } from '../../support/engine.ts';
 import { silentFlac } from '../../support/flac.ts';
 import { join, silence, wav } from '../../support/sound.ts';
-import { file } from '../../support/worker.ts';
 
 /** A pause stands for a fixed amount of work, so their count measures it without a clock. */
 async function decodeCounting(bytes) {
