@@ -1,15 +1,54 @@
-// One reading through the product's own stages, as models/training/study/evidence.py reads it.
+// One reading through the product's own stages, as models/training/marks.py reads it.
 
-import { speechFrames } from '../../../engine/acoustic/acoustics.ts';
-import { isJudged } from '../../../engine/artifacts.ts';
+import { type Alignment, type Classification, isJudged } from '../../../engine/artifacts.ts';
 import { FEATURES } from '../../../engine/evidence/evidence.ts';
 import type { Engine } from '../../../engine/index.ts';
+import { argmax } from '../../../engine/numbers.ts';
 import { byPromptWord } from '../../../models/evaluation/agreement.ts';
-import { Landmarks } from '../../../models/study/landmarks.ts';
+import { papersFeatures } from '../../../models/study/features.ts';
+import type { AssessedWord } from '../../../shared/assessment.ts';
 import { readBytes } from '../../../shared/node/files.ts';
+import { CLASSES, PHONE_ID } from '../../../shared/phones.ts';
+import { isFlagged } from '../../../shared/verdicts.ts';
 import type { Reading } from './reading.ts';
 
-export async function describe(reading: Reading, engine: Engine, withLandmarks: boolean): Promise<object> {
+/** The command that the evidence is for. */
+export type Purpose = 'train' | 'study';
+
+/** Each has a value, or a row of values, for every judged phone. */
+type Columns = Record<string, Float32Array>;
+
+function asColumns(rows: readonly Record<string, number | boolean | Float32Array>[]): Columns {
+  const column = (name: string): Float32Array =>
+    Float32Array.from(
+      rows.flatMap(({ [name]: value }) => (value instanceof Float32Array ? [...value] : Number(value))),
+    );
+  return Object.fromEntries(Object.keys(rows[0] ?? {}).map((name) => [name, column(name)]));
+}
+
+/** What the classifier was told, and what it answered. */
+function classifierColumns({ evidence }: Alignment, { ratings }: Classification): Columns {
+  const { phones, features } = evidence;
+  const named = FEATURES.map((name, at) => [
+    name,
+    Float32Array.from(phones, (_, row) => features[row * FEATURES.length + at]!),
+  ]);
+  return { ...Object.fromEntries(named), errorProbability: ratings.errorProbability };
+}
+
+/** The product's own judgement, for the papers' methods to be set against. */
+function productColumns({ words, said }: Classification, assessed: readonly AssessedWord[]): Columns {
+  const phones = words.flatMap((word, index) => (isJudged(word) ? assessed[index]!.phones : []));
+  return asColumns(
+    phones.map((phone, row) => ({
+      flagged: isFlagged(phone),
+      errorProbability: phone.errorProbability!,
+      recognised: argmax(said, row * CLASSES, (row + 1) * CLASSES) === PHONE_ID[phone.phone],
+    })),
+  );
+}
+
+export async function describe(reading: Reading, engine: Engine, purpose: Purpose): Promise<object> {
   const texts = reading.words.map((word) => word.text);
   const prompt = await engine.readPrompt({ text: texts.join(' '), pronunciations: reading.pronunciations });
   const { samples } = await engine.decode(await readBytes(reading.path));
@@ -19,25 +58,21 @@ export async function describe(reading: Reading, engine: Engine, withLandmarks: 
   const judgement = await engine.aggregate(classification);
 
   const found = alignment.words.filter(isJudged);
-  const [own, assessed] = [byPromptWord(texts, { words: found }), byPromptWord(texts, judgement)];
+  const own = byPromptWord(texts, { words: found });
+  const assessed = byPromptWord(texts, judgement);
+  const studyColumns = async (): Promise<Columns> => ({
+    ...asColumns(await engine.withKernels((kernels) => papersFeatures(found, { samples, acoustics, kernels }))),
+    ...productColumns(classification, judgement.words),
+  });
   return {
     ...reading,
     words: reading.words.map((word, index) => ({
       ...word,
-      rows: own[index]!.flatMap(({ phones }) => phones).length,
+      found: own[index]!.flatMap(({ phones }) => phones.map(({ phone }) => phone)),
       omitted: assessed[index]!.some(({ verdict }) => verdict === 'omitted'),
       inserted: assessed[index]!.flatMap(({ insertedPhones }) => insertedPhones).length,
       errorTypes: assessed[index]!.flatMap(({ phones }) => phones.map(({ errorType }) => errorType ?? '')),
     })),
-    featureNames: FEATURES,
-    ...alignment.evidence,
-    errorProbability: classification.ratings.errorProbability,
-    score: classification.ratings.score,
-    landmarks: withLandmarks
-      ? await engine.withKernels((kernels) => {
-          const landmarks = new Landmarks(kernels, samples, speechFrames(acoustics));
-          return Float32Array.from(found.flatMap(({ phones }) => phones.flatMap((phone) => [...landmarks.of(phone)])));
-        })
-      : undefined,
+    columns: purpose === 'train' ? classifierColumns(alignment, classification) : await studyColumns(),
   };
 }

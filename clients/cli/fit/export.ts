@@ -4,14 +4,14 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { SCORING_VERSION } from '../../../engine/artifacts.ts';
 import { nodeHost } from '../../../engine/hosts/node.ts';
 import { withPool } from '../../../engine/hosts/node-pool.ts';
 import { createEngine } from '../../../engine/index.ts';
 import { sum } from '../../../engine/numbers.ts';
 import { progress } from '../../../shared/node/progress.ts';
-import writeShard from './export-thread.ts';
+import type { Purpose } from './describe.ts';
 import type { Reading } from './reading.ts';
+import writeShard from './shard-task.ts';
 
 const SHARD_READINGS = 50;
 
@@ -23,12 +23,12 @@ export interface Shard {
 export interface ExportOptions {
   folder: string;
   models: string;
-  withLandmarks: boolean;
+  purpose: Purpose;
 }
 
-async function makeShards(shards: Shard[], { models, withLandmarks }: ExportOptions): Promise<void> {
+async function makeShards(shards: Shard[], { models, purpose }: ExportOptions): Promise<void> {
   const show = progress('Aligning recordings', sum(shards.map(({ readings }) => readings.length)));
-  const inputs = shards.map((shard) => ({ ...shard, withLandmarks }));
+  const inputs = shards.map((shard) => ({ ...shard, purpose }));
   let done = 0;
   await withPool({ models }, async (pool) => {
     for await (const count of pool.map(writeShard, inputs)) {
@@ -40,8 +40,7 @@ async function makeShards(shards: Shard[], { models, withLandmarks }: ExportOpti
 
 /** `sets.json` in the folder names each set's shards. */
 export async function exportEvidence(sets: Record<string, Reading[]>, options: ExportOptions): Promise<void> {
-  const { files, thresholds } = await createEngine(nodeHost(options.models)).manifest();
-  const maker = [SCORING_VERSION, files.acoustic, files.classifier, files.lexicon, thresholds, options.withLandmarks];
+  const maker = [await createEngine(nodeHost(options.models)).modelName(), options.purpose];
   const shardsOf = (all: Reading[]): Shard[] =>
     Array.from({ length: Math.ceil(all.length / SHARD_READINGS) }, (_, index) => {
       const readings = all.slice(index * SHARD_READINGS, (index + 1) * SHARD_READINGS);

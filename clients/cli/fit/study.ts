@@ -5,7 +5,7 @@ import { exportEvidence } from './export.ts';
 import { preparePython, runPython } from './python.ts';
 import { learnerReading, nativeReading, type Reading } from './reading.ts';
 
-/** The speakers that the acoustic model read, and about two hours of them, as Yoon et al. had of TIMIT. */
+/** About two hours, as Yoon et al. had of TIMIT. */
 const NATIVES = { speakers: 30, recordingsEach: 20 };
 
 export interface StudyOptions {
@@ -31,7 +31,7 @@ export async function study(corpus: string, options: StudyOptions): Promise<void
     nativeDev: inSplit(fitted, 'dev'),
     nativeTest: options.testNatives ? await natives(options.testNatives) : [],
   };
-  preparePython();
-  await exportEvidence(sets, { folder: join(options.out, 'evidence'), models: SHIPPED_MODELS, withLandmarks: true });
-  runPython('papers', [options.out, ...options.parts]);
+  preparePython('study');
+  await exportEvidence(sets, { folder: join(options.out, 'evidence'), models: SHIPPED_MODELS, purpose: 'study' });
+  runPython('study', [options.out, ...options.parts]);
 }

@@ -41,7 +41,8 @@ async function figures(title: string, readings: Reading[], models?: string): Pro
       ),
     );
   });
-  const [words, phones]: [Pair[], Pair[]] = [[], []];
+  const words: Pair[] = [];
+  const phones: Pair[] = [];
   readings.forEach((reading, index) => {
     const pair = (flagged: boolean | undefined, wrong: boolean): Pair => ({
       speaker: reading.speaker,
@@ -71,14 +72,11 @@ export async function train(corpus: string, { out }: { out: string }): Promise<v
   // A deployment uploads the whole folder, and a model that has scored an exam may be needed for an appeal.
   if (existsSync(out) && (statSync(out).isFile() || (await readdir(out)).length))
     throw new UsageError(`${out} is not an empty folder. Name a new one.`);
-  preparePython();
+  preparePython('train');
 
   const folder = await mkdtemp(join(tmpdir(), 'phonemark-'));
   try {
-    await exportEvidence(
-      { train: inSplit(readings, 'train') },
-      { folder, models: SHIPPED_MODELS, withLandmarks: false },
-    );
+    await exportEvidence({ train: inSplit(readings, 'train') }, { folder, models: SHIPPED_MODELS, purpose: 'train' });
     runPython('train', [folder, SHIPPED_MODELS, out]);
   } finally {
     await rm(folder, { recursive: true });

@@ -6,8 +6,12 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
+import pytest
 import soundfile
 
+from heads.fit import blame
+from marks import Evidence
 from phones import ROOT
 
 TEXT = "I think the little boat will sail across the water before dark."
@@ -46,3 +50,8 @@ def test_it_learns_the_raters_marks_and_keeps_the_shipped_head_elsewhere(tmp_pat
         "the",
     ]
     assert "not an empty folder" in phonemark("train", tmp_path, "--out", tmp_path / "mine").stderr
+
+
+def test_a_marked_word_blames_its_likeliest_phone_and_an_unmarked_word_none():
+    evidence = Evidence(pd.DataFrame({"wrong": [True, False, True]}), pd.DataFrame({"word": [0, 0, 1, 2]}), {})
+    assert blame(evidence, np.array([0.5, 0.01, 0.9, 0.02])) == pytest.approx([0.99, 0.02, 0, 1], abs=0.001)

@@ -1,24 +1,27 @@
 """Writes what other programs make of one sample: formants from Praat, and PLP from diffsptk, the PyTorch port of SPTK.
 
-test/engine/landmarks.test.ts holds our kernels to them. It needs diffsptk, which nothing else does:
-uv run --no-project --with-requirements requirements.txt --with diffsptk check_landmarks.py"""
+test/models/study/landmarks.test.ts holds our kernels to them. It needs diffsptk, which nothing else does:
+uv run --no-project --with diffsptk --with praat-parselmouth --with soundfile models/study/check_landmarks.py"""
 
 import json
+from pathlib import Path
 
 import diffsptk
 import numpy as np
 import parselmouth
+import soundfile
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.signal import get_window
 
-from corpora import SAMPLE_RATE, read_audio
-from kernels import HOP, WINDOW
-from phones import ROOT
+ROOT = Path(__file__).parents[2]
+SAMPLE_RATE = 16_000
+HOP = 160
+WINDOW = 400
 
 
 def main() -> None:
-    samples = read_audio(ROOT / "docs/samples/right.wav").astype(np.float64)
+    samples, _ = soundfile.read(ROOT / "docs/samples/right.wav")
     steps = list(range(40, 420, 3))
     frames = sliding_window_view(samples, WINDOW)[[step * HOP - (WINDOW - HOP) // 2 for step in steps]]
     power = np.abs(np.fft.rfft((frames - frames.mean(1, keepdims=True)) * get_window("hann", WINDOW), 512)) ** 2

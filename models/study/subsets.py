@@ -9,8 +9,7 @@ import sklearn
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from .detectors import FAMILIES, Detector, encoder, folds
-from .evidence import f1
+from .detectors import FAMILIES, Detector, encoder, f1, folds
 
 # Ten folds of every row would take hours. All rows are still held out and judged once.
 FOLDS = 3

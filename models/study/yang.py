@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from .detectors import GROUPS, Detector, cross_validate, flag
-from .evidence import Evidence, Flags, f1
+from marks import Evidence, Flags
+
+from .detectors import GROUPS, Detector, cross_validate, f1, flag
 from .jobs import run_all
 from .subsets import best_subset
 
@@ -16,12 +17,10 @@ Choice = Detector | dict[str, Detector]
 
 
 def recognised(evidence: Evidence) -> Evidence:
-    """The words on which recogniser and prompt agree: the decode that may skip and swap words found the word, and
-    the free phone decode preferred nothing else to at least half of its phones."""
+    """The words on which recogniser and prompt agree: the search found the word, and at least half of its phones are
+    the likeliest sound to have been said there."""
     phones = evidence.phones
-    agrees = (phones.substitutionGain <= 0) & (phones.deletionGain <= 0)
-    found = ~evidence.words.omitted.to_numpy()[phones.word]
-    kept = evidence.where(found & (agrees.groupby(phones.word).transform("mean") >= 0.5))
+    kept = evidence.where(phones.recognised.groupby(phones.word).transform("mean") >= 0.5)
     in_word = kept.phones.groupby("word").phone
     kept.phones = kept.phones.assign(before=in_word.shift(1, fill_value="#"), after=in_word.shift(-1, fill_value="#"))
     kept.phones = kept.phones.join(pd.DataFrame(kept.array("landmarks"), columns=GROUPS["landmarks"]))

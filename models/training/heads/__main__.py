@@ -1,15 +1,15 @@
-"""Fits heads on exported evidence, and writes a folder of models. Usage: python -m study.train EVIDENCE FROM OUT"""
+"""Fits heads on exported evidence, and writes a folder of models. Usage: python -m heads EVIDENCE FROM OUT"""
 
 import json
 import sys
 from pathlib import Path
 
 from assets import write_assets
+from marks import read_evidence
 from phones import PHONES
 
-from .evidence import read_evidence
-from .heads import FEWEST_ERRORS, fit_heads
-from .heads_onnx import with_heads
+from .fit import FEWEST_ERRORS, fit_heads
+from .graph import with_heads
 
 
 def train(evidence_folder: Path, earlier: Path, out: Path) -> None:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 
-from .evidence import MISPRONOUNCED, Evidence
+from marks import MISPRONOUNCED, Evidence
+
 from .report import Report, beside
 
 

@@ -1,20 +1,17 @@
-"""Runs the parts of the study, each into a Markdown file of its own. Usage: python -m study.papers OUT PART..."""
+"""Runs the parts of the study, each into a Markdown file of its own. Usage: python -m study OUT PART..."""
 
-import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from phones import ROOT
+from marks import read_evidence
 
-from .evidence import read_evidence
-from .pairs import fit_practice
-from .pairs_onnx import practice_graph
 from .raters import write_error_kinds, write_raters
 from .report import Report
 from .yang import Experiments
 from .yang_tables import write_subsets, write_yang
-from .yoon_tables import PracticeScorer, write_artificial, write_feedback, write_learners
+from .yoon import fit_scorers
+from .yoon_tables import write_artificial, write_learners
 
 
 def _experiments(out: Path) -> Experiments:
@@ -24,9 +21,9 @@ def _experiments(out: Path) -> Experiments:
 
 
 def _yang(report: Report) -> None:
-    manifest, experiments = json.loads((ROOT / "models/assets/manifest.json").read_text()), _experiments(report.folder)
+    experiments = _experiments(report.folder)
     write_raters(report, experiments.training)
-    write_yang(report, experiments, manifest["thresholds"]["errorProbability"])
+    write_yang(report, experiments)
 
 
 def _subsets(report: Report) -> None:
@@ -39,15 +36,11 @@ def _yoon(report: Report) -> None:
         read_evidence(report.folder / "evidence", name) for name in names
     )
     print("Fitting the landmark SVMs", file=sys.stderr)
-    model = fit_practice(natives, other_natives, learners)
-    graph = practice_graph(model)
-    (report.folder / "practice.onnx").write_bytes(graph)
-    score = PracticeScorer(graph)
+    scorers = fit_scorers(natives, other_natives)
     write_error_kinds(report, test)
-    write_learners(report, score, learners, test)
+    write_learners(report, scorers, learners, test)
     if not test_natives.phones.empty:
-        write_artificial(report, score, other_natives, test_natives)
-    write_feedback(report, score, model, test)
+        write_artificial(report, scorers, other_natives, test_natives)
 
 
 PARTS: dict[str, Callable[[Report], None]] = {"yang": _yang, "subsets": _subsets, "yoon": _yoon}

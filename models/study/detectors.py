@@ -18,7 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from .evidence import Flags
+from marks import Flags
 
 FOLDS = 10
 SMOTE_NEIGHBOURS = 6  # as in the thesis's figure 4.2
@@ -49,6 +49,12 @@ class Detector(NamedTuple):
 
     def columns(self) -> list[str]:
         return [column for part in self.features.split("+") for column in GROUPS.get(part, [part])]
+
+
+def f1(truth: Any, flags: Any) -> float:
+    """Of the error class; 0 where there are neither errors nor flags."""
+    truth, flags = np.asarray(truth, dtype=bool), np.asarray(flags, dtype=bool)
+    return float(2 * (truth & flags).sum() / max(truth.sum() + flags.sum(), 1))
 
 
 def encoder(columns: list[str]) -> Any:

@@ -10,16 +10,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import GroupKFold
 
+from marks import Evidence, Floats
 from phones import PHONE_ID
-
-from .evidence import Evidence, Floats
-from .jobs import run_all
 
 FEWEST_ERRORS = 20
 FOLDS = 4
 ROUNDS = 4
 EDGE = 1e-5
-# The penalty on a weight is that much lighter for the two opinions than for the 176 values of evidence.
+# The penalty on a weight is that much lighter for the classifier's opinion than for the evidence.
 OPINION_SCALE = 10
 C = 0.003
 
@@ -35,20 +33,17 @@ class Heads:
 
 
 def inputs_of(evidence: Evidence) -> Floats:
-    """As heads_onnx.py computes them."""
-    phones, features = evidence.phones, evidence.array("features")
-    opinions = [logit(phones.errorProbability.clip(EDGE, 1 - EDGE)), phones.score]
-    squashed = np.sign(features) * np.log1p(np.abs(features))
-    return np.column_stack([*opinions, squashed, evidence.array("posteriors"), evidence.array("embeddings")]).astype(
-        float
-    )
+    """As graph.py computes them."""
+    phones = evidence.phones
+    features = phones.iloc[:, : phones.columns.get_loc("errorProbability")].to_numpy(float)
+    return np.column_stack([logit(phones.errorProbability.clip(EDGE, 1 - EDGE)), np.arcsinh(features)])
 
 
 def _line(x: Floats, wrong: Floats) -> Floats:
     """Weights, then a bias. `wrong` is each row's share of an error. The classes are not balanced: in the study, both
     weights and SMOTE did worse than that."""
     centre, spread = x.mean(0), x.std(0) + 1e-3
-    spread[:2] /= OPINION_SCALE
+    spread[0] /= OPINION_SCALE
     shares = np.concatenate([wrong, 1 - wrong]) + 1e-9
     rows, labels = np.tile((x - centre) / spread, (2, 1)), np.repeat([True, False], len(x))
     kept = shares > 1e-3
@@ -92,14 +87,13 @@ def fit_heads(evidence: Evidence, earlier_threshold: float) -> Heads:
     phones, x = evidence.phones, inputs_of(evidence)
     by_words = "wrong" not in phones
     wrong = blame(evidence, _first_guess(evidence)) if by_words else phones.wrong.to_numpy(float)
-    for turn in range(ROUNDS if by_words else 1):
+    for _ in range(ROUNDS if by_words else 1):
         own = {
             phone: rows
             for phone, rows in phones.groupby("phone").indices.items()
             if wrong[rows].sum() >= FEWEST_ERRORS and phones.speaker[rows].nunique() > 1
         }
-        inputs = [(x[rows], wrong[rows], phones.speaker[rows]) for rows in own.values()]
-        fitted = run_all(f"Fitting heads, round {turn + 1}", _fit_phone, inputs, None)
+        fitted = [_fit_phone(x[rows], wrong[rows], phones.speaker[rows]) for rows in own.values()]
         odds = x[:, 0].copy()
         for rows, (_, held) in zip(own.values(), fitted, strict=True):
             odds[rows] = held

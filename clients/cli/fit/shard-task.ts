@@ -4,14 +4,14 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { task } from '../../../engine/hosts/node-pool.ts';
 import { pack } from '../../../engine/packing.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
-import { describe } from './describe.ts';
+import { describe, type Purpose } from './describe.ts';
 import type { Shard } from './export.ts';
 
-export default task(import.meta.url, async (engine, shard: Shard & { withLandmarks: boolean }) => {
+export default task(import.meta.url, async (engine, shard: Shard & { purpose: Purpose }) => {
   const described = [];
   for (const reading of shard.readings) {
     try {
-      described.push(await describe(reading, engine, shard.withLandmarks));
+      described.push(await describe(reading, engine, shard.purpose));
     } catch (error) {
       throw new UsageError(`${reading.path}: ${(error as Error).message}`);
     }

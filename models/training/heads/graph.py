@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 from onnx import numpy_helper, parser
 
-from .heads import EDGE, Heads
+from .fit import EDGE, Heads
 
 _NODES = """
 heads () => () {
@@ -13,13 +13,8 @@ heads () => () {
   ratio = Div(clipped, rest)
   odds = Log(ratio)
   opinion = Unsqueeze(odds, across)
-  rating = Unsqueeze(score, across)
-  sizes = Abs(features)
-  raised = Add(sizes, one)
-  logs = Log(raised)
-  signs = Sign(features)
-  squashed = Mul(signs, logs)
-  inputs = Concat<axis = 1>(opinion, rating, squashed, posteriors, embeddings)
+  squashed = Asinh(features)
+  inputs = Concat<axis = 1>(opinion, squashed)
   own = Gather(weights, phones)
   terms = Mul(inputs, own)
   total = ReduceSum<keepdims = 0>(terms, across)
@@ -28,7 +23,7 @@ heads () => () {
   errorProbability = Sigmoid(sum)
 }
 """
-_CONTRACT = {"phones", "features", "posteriors", "embeddings", "score", "errorProbability"}
+_CONTRACT = {"phones", "features", "errorProbability"}
 
 
 def with_heads(classifier: bytes, heads: Heads) -> bytes:

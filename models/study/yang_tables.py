@@ -97,7 +97,7 @@ def _words(report: Report, experiments: Experiments) -> None:
     )
 
 
-def _test_speakers(report: Report, experiments: Experiments, threshold: float) -> None:
+def _test_speakers(report: Report, experiments: Experiments) -> None:
     grid = [Detector("ac+wi", b, f) for f in _TABLE_5_2 for b in _BALANCINGS]
     outcomes = _run(experiments, "Test speakers", grid, "test")
     rows = [
@@ -118,7 +118,7 @@ def _test_speakers(report: Report, experiments: Experiments, threshold: float) -
     sets = [*_SETS, "ac+wi+ling", *_EXTENSIONS]
     choices: list[Choice] = [Detector(features) for features in sets]
     columns = [experiments.run(f"Extensions, {how}", choices, how) for how in ("folds", "speakers", "test")]
-    shipped = Outcome(experiments.test, np.asarray(experiments.test.phones.errorProbability >= threshold))
+    shipped = Outcome(experiments.test, np.asarray(experiments.test.phones.flagged, dtype=bool))
     report.table(
         "Weighted LinearSVC: folds by speaker, the extensions, and the shipped model",
         ["features", "phones, ten folds", "phones, folds by speaker", "phones, test", "words, test"],
@@ -132,8 +132,7 @@ def _test_speakers(report: Report, experiments: Experiments, threshold: float) -
     )
 
 
-def write_yang(report: Report, experiments: Experiments, threshold: float) -> None:
-    """`threshold` is the shipped model's."""
+def write_yang(report: Report, experiments: Experiments) -> None:
     splits = (("training", experiments.training, "50,261", "7.3%"), ("test", experiments.test, "24,346", "7.2%"))
     report.table(
         "The words on which recogniser and prompt agree (the thesis kept 69%)",
@@ -151,7 +150,7 @@ def write_yang(report: Report, experiments: Experiments, threshold: float) -> No
     )
     _cross_validation(report, experiments)
     _words(report, experiments)
-    _test_speakers(report, experiments, threshold)
+    _test_speakers(report, experiments)
 
 
 def write_subsets(report: Report, experiments: Experiments) -> None:

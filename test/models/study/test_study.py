@@ -5,10 +5,8 @@ from imblearn.over_sampling import SMOTE
 from sklearn.preprocessing import StandardScaler
 
 from study import subsets
-from study.detectors import GROUPS, Detector, cross_validate, flag, folds
-from study.evidence import Evidence, f1
-from study.heads import blame
-from study.pairs import balanced, threshold
+from study.detectors import GROUPS, Detector, cross_validate, f1, flag, folds
+from study.yoon import balanced, threshold
 
 
 def noise(count=400):
@@ -62,8 +60,3 @@ def test_balancing_weights_make_the_classes_equal():
     wrong = np.arange(10) < 2
     assert balanced(wrong)[wrong].sum() == pytest.approx(balanced(wrong)[~wrong].sum())
     assert threshold(np.where(wrong, -3, 1), wrong) == pytest.approx(-1)
-
-
-def test_a_marked_word_blames_its_likeliest_phone_and_an_unmarked_word_none():
-    evidence = Evidence(pd.DataFrame({"wrong": [True, False, True]}), pd.DataFrame({"word": [0, 0, 1, 2]}), {})
-    assert blame(evidence, np.array([0.5, 0.01, 0.9, 0.02])) == pytest.approx([0.99, 0.02, 0, 1], abs=0.001)

@@ -1,4 +1,4 @@
-"""Reads what clients/cli/fit/export.ts wrote: the align stage's evidence, with the raters' marks."""
+"""Reads what clients/cli/fit/export.ts wrote: named columns of evidence for each phone, with the raters' marks."""
 
 import json
 from dataclasses import dataclass
@@ -11,10 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from packing import unpack_array
-from phones import PHONES
 
 MISPRONOUNCED = 1.5  # the raters' mean, of 2
-_ARRAYS = ("features", "posteriors", "embeddings", "landmarks")
 
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
@@ -24,7 +22,7 @@ Flags = NDArray[np.bool_]
 class Evidence:
     words: pd.DataFrame  # a row for every word of every prompt
     phones: pd.DataFrame  # a row for each phone that was found; `word` is an index of `words`, and `row` of `arrays`
-    arrays: dict[str, NDArray[np.float32]]
+    arrays: dict[str, NDArray[np.float32]]  # the columns that have several values for a phone
 
     def where(self, keep: Any) -> "Evidence":
         return Evidence(self.words, self.phones[keep].reset_index(drop=True), self.arrays)
@@ -44,32 +42,22 @@ def read_evidence(folder: Path, *sets: str) -> Evidence:
     words = pd.DataFrame(
         {**word, "speaker": r["speaker"], "total": r.get("total")} for r in readings for word in r["words"]
     )
-    if not words.size or not words["rows"].sum():
+    columns = [reading["columns"] for reading in readings if any(word["found"] for word in reading["words"])]
+    if not columns:
         return Evidence(words, pd.DataFrame(), {})
 
-    def joined(name: str) -> NDArray[Any]:
-        return np.concatenate([reading[name] for reading in readings])
-
-    count = int(words["rows"].sum())
-    arrays = {name: joined(name).reshape(count, -1) for name in _ARRAYS if name in readings[0]}
-    word = np.repeat(words.index, words["rows"])
-    phones = pd.DataFrame(arrays["features"], columns=readings[0]["featureNames"]).assign(
-        row=np.arange(count),
-        word=word,
-        phone=np.array(PHONES)[joined("phones")],
-        text=words.text.str.lower().to_numpy()[word],
-        speaker=words.speaker.to_numpy()[word],
-        errorProbability=joined("errorProbability"),
-        score=joined("score"),
+    found = words.found.explode().dropna()
+    joined = {name: np.concatenate([own[name] for own in columns]).reshape(len(found), -1) for name in columns[0]}
+    arrays = {name: values for name, values in joined.items() if values.shape[1] > 1}
+    phones = pd.DataFrame({name: values[:, 0] for name, values in joined.items() if name not in arrays}).assign(
+        row=np.arange(len(found)),
+        word=found.index,
+        phone=found.to_numpy(),
+        text=words.text.str.lower().to_numpy()[found.index],
+        speaker=words.speaker.to_numpy()[found.index],
     )
     if "phones" in words:
-        marked = [phone for own in words.phones[words["rows"] > 0] for phone in own]
-        phones = phones.assign(phone=[one["phone"] for one in marked], rating=[one["rating"] for one in marked])
+        marked = [phone for own in words.phones[found.index.unique()] for phone in own]
+        phones = phones.assign(rating=[one["rating"] for one in marked])
         phones["wrong"] = phones.rating < MISPRONOUNCED
     return Evidence(words, phones, arrays)
-
-
-def f1(truth: Any, flags: Any) -> float:
-    """Of the error class; 0 where there are neither errors nor flags."""
-    truth, flags = np.asarray(truth, dtype=bool), np.asarray(flags, dtype=bool)
-    return float(2 * (truth & flags).sum() / max(truth.sum() + flags.sum(), 1))
