@@ -4,6 +4,20 @@ import type { OnnxSession } from '../host.ts';
 /** Failures are thrown, so the runtime need not print them as well. */
 const FATAL_ONLY = 4;
 
+let running: Promise<unknown> | undefined;
+
+/** A run keeps its arguments on the runtime's one stack across awaits, so two that overlap write over each other's. */
+async function alone<T>(run: () => Promise<T>): Promise<T> {
+  while (running) await running.catch(() => {});
+  const result = run();
+  running = result;
+  try {
+    return await result;
+  } finally {
+    running = undefined;
+  }
+}
+
 /** The graph is given those of the inputs that it names. The host must first say where the runtime's wasm is. */
 export async function openSession(model: Uint8Array): Promise<OnnxSession> {
   const session = await InferenceSession.create(model, { logSeverityLevel: FATAL_ONLY });
@@ -14,7 +28,7 @@ export async function openSession(model: Uint8Array): Promise<OnnxSession> {
         if (!input) throw new Error(`The model asks for an input "${name}", and there is none.`);
         return [name, new Tensor(input.data instanceof Int32Array ? 'int32' : 'float32', input.data, input.dims)];
       });
-      const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
+      const outputs = Object.entries(await alone(() => session.run(Object.fromEntries(feeds))));
       return Object.fromEntries(outputs.map(([name, tensor]) => [name, tensor.data as Float32Array]));
     },
     release: () => session.release(),

@@ -70,6 +70,8 @@ export function buildBrowserEngine() {
     ...COMMON,
     target: ['safari16.4', 'chrome110', 'firefox119'],
     minify: true,
+    // onnxruntime names files beside its script. None is used, but an app's bundler would look for them and fail.
+    define: { 'import.meta.url': '"https://phonemark.invalid/"' },
     plugins: [gzipped],
   });
 }

@@ -1,25 +1,18 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
-import { chromium } from 'playwright-core';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { lacksChromium, launch } from '../support/chromium.ts';
 import { BOAT, RITTLE } from '../support/cli.ts';
 import { start } from '../support/server.ts';
 import { silence, wav } from '../support/sound.ts';
 
-const executablePath = [
-  process.env.CHROMIUM,
-  '/usr/bin/chromium',
-  '/usr/bin/chromium-browser',
-  chromium.executablePath(),
-].find((path) => path && existsSync(path));
 const WAIT = { timeout: 30_000 };
 
 /** The link that `npm start` prints, in a browser whose microphone says "rittle". */
 async function open(options, microphone = '--use-fake-ui-for-media-stream') {
   const server = await start();
   const args = ['--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${RITTLE}%noloop`, microphone];
-  const browser = await chromium.launch({ executablePath, args });
-  onTestFinished(() => browser.close());
+  const browser = await launch(args);
   const page = await (await browser.newContext(options)).newPage();
   const strays = [];
   page.on('request', (request) => request.url().startsWith(server.url) || strays.push(request.url()));
@@ -34,8 +27,7 @@ const choose = (page, bytes) =>
   page.locator('#file').setInputFiles({ name: 'take.wav', mimeType: 'audio/wav', buffer: Buffer.from(bytes) });
 const trouble = (page) => expect.poll(() => page.getByRole('alert').textContent(), WAIT);
 
-// CI installs Chromium. Elsewhere `npm test` needs nothing but Node.
-describe.skipIf(!executablePath && !process.env.CI)('the page', () => {
+describe.skipIf(lacksChromium)('the page', () => {
   test('records, marks the word, and opens it, by keyboard alone', async () => {
     const { page, link, url, strays } = await open();
     await page.goto(link);
