@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { createEngine } from 'phonemark/engine';
@@ -44,6 +44,14 @@ test('score takes a folder, on threads', () => {
 
 test('check reads a number and guesses a name', () => {
   assert.match(printed(phonemark('check', 'Zalmora paid $4.50')), /guessed[\s\S]*four fifty/);
+});
+
+test('evaluate measures a corpus, on threads', () => {
+  mkdirSync('corpora/librispeech/test-clean/1/2', { recursive: true });
+  writeFileSync('corpora/librispeech/test-clean/1/2/1-2.trans.txt', `1-2-0 ${BOAT.toUpperCase().slice(0, -1)}\n`);
+  cpSync(join(SAMPLES, 'right.wav'), 'corpora/librispeech/test-clean/1/2/1-2-0.wav');
+  const { figures } = JSON.parse(printed(phonemark('evaluate', 'corpora', '--trials', '2', '--json')));
+  assert.equal(figures.nativeWordsFlagged.count, 12);
 });
 
 // Node 20 has no relaxed SIMD, and the checkout's Node has.

@@ -18,7 +18,7 @@ const read = execFileSync(process.execPath, tsc, { encoding: 'utf8' }).trim().sp
 
 // The types are inferred from the service's zod schemas. All of zod is 9 MB, so only its declarations come along.
 for (const path of readdirSync(TYPES, { recursive: true }).filter((name) => name.endsWith('.d.ts'))) {
-  const zod = relative(dirname(path), 'zod/index.js').replaceAll('\\', '/');
+  const zod = relative(dirname(path), 'zod/index.cjs').replaceAll('\\', '/');
   const declarations = readFileSync(join(TYPES, path), 'utf8');
   writeFileSync(
     join(TYPES, path),
