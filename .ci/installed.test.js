@@ -47,9 +47,9 @@ test('check reads a number and guesses a name', () => {
 });
 
 test('evaluate measures a corpus, on threads', () => {
-  mkdirSync('corpora/librispeech/test-clean/1/2', { recursive: true });
-  writeFileSync('corpora/librispeech/test-clean/1/2/1-2.trans.txt', `1-2-0 ${BOAT.toUpperCase().slice(0, -1)}\n`);
-  cpSync(join(SAMPLES, 'right.wav'), 'corpora/librispeech/test-clean/1/2/1-2-0.wav');
+  mkdirSync('corpora/librispeech/test/1/2', { recursive: true });
+  writeFileSync('corpora/librispeech/test/1/2/1-2.trans.txt', `1-2-0 ${BOAT.toUpperCase().slice(0, -1)}\n`);
+  cpSync(join(SAMPLES, 'right.wav'), 'corpora/librispeech/test/1/2/1-2-0.wav');
   const { figures } = JSON.parse(printed(phonemark('evaluate', 'corpora', '--trials', '2', '--json')));
   assert.equal(figures.nativeWordsFlagged.count, 12);
 });

@@ -1,21 +1,16 @@
 // The one place where the stages are put together. The Worker, the command line, evaluation, training and apps that
 // score on the device all judge through it.
 
-import {
-  type Assessment,
-  type CheckedPrompt,
-  DEFAULT_ACCENT,
-  DEFAULT_STRICTNESS,
-  type Judgement,
-} from '../shared/assessment.ts';
+import { type CheckedPrompt, DEFAULT_ACCENT, DEFAULT_STRICTNESS, type Judgement } from '../shared/assessment.ts';
 import { hex } from '../shared/digest.ts';
 import { MAX_AUDIO_BYTES, MIB, SAMPLE_RATE } from '../shared/limits.ts';
-import { checkSchema, type Fields, fieldsSchema } from '../shared/requests.ts';
+import { checkSchema, fieldsSchema } from '../shared/requests.ts';
 import { audioTooLarge, requireModel, validate } from '../shared/validate.ts';
 import { type Acoustics, hear } from './acoustic/acoustics.ts';
 import type { Alignment, Classification, PromptPart, Submission } from './artifacts.ts';
 import { Chunks } from './audio/chunks.ts';
 import { type DecodeOptions, decodeRecording, type Recording } from './audio/recording.ts';
+import type { AssessRequest, LocalAssessment, PromptFields } from './contract.ts';
 import type { Host } from './host.ts';
 import { Kernels } from './kernels/kernels.ts';
 import { type Manifest, modelName } from './manifest.ts';
@@ -30,21 +25,6 @@ import { classify } from './verdict/classify.ts';
 
 /** Kernels that a sentence has finished with are kept for the next. Those that a passage has grown are let go. */
 const MOST_SPARE_BYTES = 3 * MIB;
-
-/** The fields of a request that shape its judgement. */
-export type JudgedFields = Omit<
-  Fields,
-  'subject' | 'reference' | 'metadata' | 'model' | 'retainSeconds' | 'retainAudioSeconds'
->;
-export type PromptFields = Omit<JudgedFields, 'practice' | 'strictness'>;
-
-export interface AssessRequest extends Fields {
-  /** The bytes of a file, in any format that the service takes. */
-  audio: Uint8Array;
-}
-
-/** The service's assessment, less what only a service knows. */
-export type LocalAssessment = Omit<Assessment, 'id' | 'createdAt' | 'expiresAt' | 'usage'>;
 
 export interface StageOptions {
   /** Awaited between the steps of long work, so that other requests can have the thread. */
@@ -146,6 +126,7 @@ class Engine {
   }
 }
 
+export type * from './contract.ts';
 export type { Engine };
 
 /**

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { hex } from '../shared/digest.ts';
 import { Encoder } from './acoustic/encoder.ts';
+import { ModelError } from './contract.ts';
 import type { Host, OnnxSession, WasmName } from './host.ts';
 import type { RunModel } from './inference.ts';
 import { Loaded } from './loaded.ts';
@@ -11,11 +12,6 @@ import { Lexicon } from './prompt/lexicon.ts';
 import type { PromptModels } from './prompt/prompt.ts';
 
 export type OnnxFile = Exclude<ModelFile, 'acoustic' | 'lexicon'>;
-
-/** A file of the models' folder is missing, damaged, or made for another release. */
-export class ModelError extends Error {
-  override name = 'ModelError';
-}
 
 export class Models {
   readonly #host: Host;

@@ -23,7 +23,7 @@ const SENTENCE_TARGET_MS = 250;
 const PRICES = { request: 0.3, cpuMs: 0.02, objectRequest: 0.15, objectSecond: 12.5 * 0.128, row: 1 };
 const PARTS = {
   'acoustic model': /encoder.*wasm/,
-  'features and Viterbi': /kernels.*wasm/,
+  'features and Viterbi': /signal.*wasm/,
   classifier: /ort-.*wasm/,
   decoder: /decoder.*wasm/,
 };

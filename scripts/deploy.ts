@@ -10,7 +10,7 @@ import { parseArgs } from 'node:util';
 import { checkModels } from '../clients/cli/check-models.ts';
 import { ROOT, SHIPPED_MODELS } from '../clients/cli/root.ts';
 import { gatherAssets, temporaryFolder } from '../clients/cli/static-assets.ts';
-import { ModelError } from '../engine/models.ts';
+import { ModelError } from '../engine/contract.ts';
 import { UsageError } from '../shared/node/usage-error.ts';
 
 /** As in wrangler.toml. */

@@ -1,7 +1,8 @@
 // What `phonemark/engine` gives an app, in Node and in a browser alike.
 
+import type { JudgedFields, LocalAssessment, PromptFields } from '../../engine/contract.ts';
 import type { Host } from '../../engine/host.ts';
-import { createEngine, type JudgedFields, type LocalAssessment, type PromptFields } from '../../engine/index.ts';
+import { createEngine } from '../../engine/index.ts';
 import type { CheckedPrompt } from '../../shared/assessment.ts';
 
 export interface AssessRequest extends JudgedFields {

@@ -70,6 +70,7 @@ export function buildBrowserEngine() {
     ...COMMON,
     target: ['safari16.4', 'chrome110', 'firefox119'],
     minify: true,
+    banner: { js: '/*! Phonemark, MIT. Has FFmpeg, LGPL 2.1 or later, and more: see LICENSES in the package. */' },
     // onnxruntime names files beside its script. None is used, but an app's bundler would look for them and fail.
     define: { 'import.meta.url': '"https://phonemark.invalid/"' },
     plugins: [gzipped],

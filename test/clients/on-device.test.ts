@@ -1,5 +1,6 @@
 // `phonemark/engine` as it is built, in Node and in a Web Worker.
 
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
@@ -83,6 +84,13 @@ test('the service gives what the engine in Node gives, and only adds its id, dat
   expect(served.map(({ id, createdAt, expiresAt, usage, ...rest }) => rest)).toEqual(inNode);
   expect(inNode.map(({ status }) => status)).toEqual(['scored', 'scored', 'scored', 'scored', 'unscorable']);
   expect(faults(inNode[0])).toEqual(['little:mispronounced']);
+});
+
+test('the example for Node in the docs runs', () => {
+  const [, script] = /```js\n([\s\S]*?)```/.exec(readFileSync('docs/on-device.md', 'utf8'));
+  const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined };
+  const printed = execFileSync(process.execPath, ['--input-type=module', '--eval', script], { env, encoding: 'utf8' });
+  expect(printed).toBe("scored [ 'little' ]\n");
 });
 
 test('audio may be any view of bytes or a Blob, and requests may overlap', async () => {
