@@ -104,6 +104,8 @@ export interface Alignment {
   model: string;
   /** Carried to the aggregate stage, which alone reads it. */
   strictness: Strictness;
+  /** Carried likewise, for the IPA of sounds that the prompt does not have. */
+  accent: Accent;
   /** Carried likewise. */
   practice?: FirstLanguage;
   quality: Quality;

@@ -28,9 +28,9 @@ function* alignPrompt(
   acoustics: Acoustics,
   kernels: Kernels,
   manifest: Manifest,
-): Steps<Omit<Alignment, 'strictness'>> {
+): Steps<Omit<Alignment, 'accent' | 'strictness'>> {
   const quality = measureQuality(acoustics, speechFrames(acoustics));
-  const artifact = (found: Words, refusal?: UnscorableReason): Omit<Alignment, 'strictness'> => ({
+  const artifact = (found: Words, refusal?: UnscorableReason): Omit<Alignment, 'accent' | 'strictness'> => ({
     model: modelName(manifest),
     quality,
     ...(refusal && { refusal }),
@@ -48,10 +48,10 @@ function* alignPrompt(
 }
 
 export function* align(
-  { prompt, strictness, practice }: Submission,
+  { prompt, accent, strictness, practice }: Submission,
   acoustics: Acoustics,
   kernels: Kernels,
   manifest: Manifest,
 ): Steps<Alignment> {
-  return { ...(yield* alignPrompt(prompt, acoustics, kernels, manifest)), strictness, practice };
+  return { ...(yield* alignPrompt(prompt, acoustics, kernels, manifest)), accent, strictness, practice };
 }

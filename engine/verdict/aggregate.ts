@@ -24,7 +24,7 @@ function passageScores(words: readonly AssessedWord[], ratings: Ratings): Scores
 }
 
 export function aggregate(
-  { model, quality, refusal, words: aligned, ratings, said, practice }: Classification,
+  { model, quality, refusal, words: aligned, ratings, said, accent, practice }: Classification,
   thresholds: Thresholds,
 ): Judgement {
   const unscorable = (reason: UnscorableReason): Judgement => ({
@@ -55,6 +55,6 @@ export function aggregate(
     scores: passageScores(words, ratings),
     delivery: measureDelivery(words),
     words,
-    ...(practice && { practice: practiceFeedback(practice, { words: aligned, said }, words) }),
+    ...(practice && { practice: practiceFeedback(practice, { words: aligned, said, accent }, words) }),
   };
 }

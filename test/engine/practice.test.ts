@@ -44,6 +44,14 @@ test('it hears that a sound was dropped', async () => {
   expect(dropped.map(({ word, target }) => [words[word].text, target.phone])).toEqual([['boats', 'S']]);
 });
 
+test("a substitute has the accent's own IPA", async () => {
+  const { practice } = await engine.assess({ audio, text: BOAT, accent: 'en-GB', practice: { firstLanguage: 'es' } });
+  expect(practice.feedback.find(({ target }) => target.phone === 'OW')).toMatchObject({
+    target: { ipa: 'əʊ' },
+    substitute: { ipa: 'ɔː' },
+  });
+});
+
 test('an unscorable recording gets none', async () => {
   const request = { audio: wav(new Int16Array(16_000)), text: BOAT, practice: { firstLanguage: 'ko' } };
   expect(await engine.assess(request)).not.toHaveProperty('practice');
@@ -54,7 +62,7 @@ function feedbackOnL(judgement, probabilities, acceptedAs) {
   const words = [{ phones: [{ phone: 'L', ipa: 'l', ...judgement }] }];
   const said = Float32Array.from([...PHONES, NOTHING], (phone) => probabilities[phone] ?? 0);
   const aligned = [{ kind: 'read', phones: [{ phone: 'L', acceptedAs }] }];
-  return practiceFeedback('zh', { words: aligned, said }, words).feedback;
+  return practiceFeedback('zh', { words: aligned, said, accent: 'any' }, words).feedback;
 }
 
 test.each([
