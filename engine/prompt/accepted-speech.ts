@@ -14,7 +14,7 @@ export interface Allowance {
   linked: boolean;
 }
 
-type Conditions = Partial<Record<'after' | 'before' | 'beyond' | 'words' | 'unless', string>>;
+type Conditions = Partial<Record<'after' | 'before' | 'beyond' | 'words' | 'unless', string>> & { vowel?: number };
 
 const EDGE = '#';
 const classes = new Map(Object.entries(data.classes));
@@ -34,6 +34,7 @@ function compile<T extends Conditions>(rule: T) {
   const words = symbols(rule.words);
   return {
     rule,
+    vowel: rule.vowel,
     after: symbols(rule.after),
     before: symbols(rule.before),
     beyond: symbols(rule.beyond),
@@ -56,16 +57,21 @@ function matches(list: Set<string> | undefined, symbol = EDGE): boolean {
   return !list || list.has(symbol) || list.has(withoutStress(symbol));
 }
 
+function vowelCount(transcription: string): number {
+  return transcription.match(/\b[AEIOU]/g)?.length ?? 0;
+}
+
 function allowancesIn(accent: AccentTag, spoken: string, transcription: string, next: readonly Phone[]): Allowance[][] {
   const { rules } = compiled.get(accent)!;
   // Rules about weak vowels are about longer words: some lexicons write stress 0 on every monosyllable.
-  const vowels = transcription.match(/\b[AEIOU]/g)?.length ?? 0;
+  const vowels = vowelCount(transcription);
   const written = (vowels > 1 ? transcription : withoutStress(transcription)).split(' ');
   const phones = written.map(toPhones);
   return written.map((symbol, index) =>
-    (rules.get(withoutStress(symbol)) ?? []).flatMap(({ rule, after, before, beyond, holdsIn }): Allowance[] => {
+    (rules.get(withoutStress(symbol)) ?? []).flatMap(({ rule, vowel, after, before, beyond, holdsIn }): Allowance[] => {
       const as = rule.as === '-' ? null : (rule.as as Phone);
       if (/\d/.test(rule.phone) && rule.phone !== symbol) return [];
+      if (vowel && vowel !== vowelCount(written.slice(0, index + 1).join(' '))) return [];
       if (!matches(after, phones[index - 1]) || !matches(beyond, phones[index + 2]) || !holdsIn(spoken)) return [];
       // A word with a vowel always keeps one, so it can never vanish.
       if (as === null && vowels === 0) return [];
@@ -108,4 +114,9 @@ export function linkedForms(word: PromptWord, accent: AccentTag, nextPhones: rea
 
 export function weakFormsOf(word: string): string[] {
   return weakForms.get(word) ?? [];
+}
+
+/** Whether a word has a weak form that cannot end a sentence. */
+export function isStrongAtEnd(word: string): boolean {
+  return weakForms.has(word) && !data.weakAtEnd.includes(word);
 }

@@ -6,7 +6,7 @@ import type { PromptPart, PromptWord } from '../artifacts.ts';
 import type { RunModel } from '../inference.ts';
 import { sum } from '../numbers.ts';
 import { accentsOf, adapt } from './accents.ts';
-import { linkedForms } from './accepted-speech.ts';
+import { putInContext } from './context.ts';
 import { guessPronunciation } from './letter-to-sound.ts';
 import type { Lexicon } from './lexicon.ts';
 import { normalise } from './normalise.ts';
@@ -20,6 +20,8 @@ export interface PromptModels {
 
 export interface PromptOptions extends PromptModels {
   accent?: Accent;
+  /** Awaited before each guess, which takes a millisecond or two. */
+  pause?: () => Promise<void>;
 }
 
 /** A final é is said: "résumé" is not "resume". */
@@ -31,26 +33,6 @@ function withFinalE(word: PromptWord): PromptWord {
   });
 }
 
-/** Adds the sounds that may link a word to the next, as the R of British "far away" does. */
-function addLinking(parts: readonly PromptPart[]): void {
-  parts.forEach((part, index) => {
-    const following = parts[index + 1]?.readings.map(([word]) => word!) ?? [];
-    part.readings = part.readings.map((words) =>
-      words.map((word, position) => {
-        if (word.guessed) return word;
-        const next = position + 1 < words.length ? [words[position + 1]!] : following;
-        const phones = next.flatMap(({ pronunciations }) => pronunciations.map((one) => one.split(' ', 1)[0]!));
-        const accents = accentsIn(word);
-        if (accents.every((accent) => linkedForms(word, accent, phones).length === 0)) return word;
-        return promptWord(word.spoken, accents, (accent) => [
-          ...word.transcriptions[accent]!,
-          ...linkedForms(word, accent, phones),
-        ]);
-      }),
-    );
-  });
-}
-
 /**
  * Every right way to read a text aloud, down to the phones.
  * @example await readPrompt('The car costs $500.', [], { lexicon, speller, accent: 'en-GB' })
@@ -58,24 +40,24 @@ function addLinking(parts: readonly PromptPart[]): void {
 export async function readPrompt(
   text: string,
   given: Pronunciations,
-  { lexicon, speller, accent = DEFAULT_ACCENT }: PromptOptions,
+  { lexicon, speller, accent = DEFAULT_ACCENT, pause }: PromptOptions,
 ): Promise<PromptPart[]> {
   const accents = accentsOf(accent);
-  const parts = normalise(text, lexicon).map(({ span, readings, isName }): PromptPart => {
+  const parts = normalise(text, lexicon).map(({ span, readings, optional, isName }): PromptPart => {
     const written = text.slice(...span);
     const accented = /ée?$/i.test(written.normalize());
-    const words = readings
-      .filter(Boolean)
-      .map((reading) => reading.split(' ').map((word) => lookUpWord(word, { lexicon, accents, isName })));
+    const words = readings.map((reading) =>
+      reading.split(' ').map((word) => lookUpWord(word, { lexicon, accents, isName })),
+    );
     return {
       text: written,
       span,
-      optional: readings.includes(''),
+      optional,
       readings: accented ? words.map((reading) => reading.map(withFinalE)) : words,
     };
   });
   applyPronunciations(text, parts, { entries: given, accents });
-  addLinking(parts);
+  putInContext(text, parts);
 
   const words = parts.flatMap((part) => part.readings.flat());
   const size = (word: PromptWord): number =>
@@ -88,7 +70,10 @@ export async function readPrompt(
   }
   const guesses = new Map<string, string>();
   for (const word of words.filter(({ guessed }) => guessed)) {
-    if (!guesses.has(word.spoken)) guesses.set(word.spoken, await guessPronunciation(word.spoken, speller));
+    if (!guesses.has(word.spoken)) {
+      await pause?.();
+      guesses.set(word.spoken, await guessPronunciation(word.spoken, speller));
+    }
     const guess = promptWord(word.spoken, accents, (one) => [adapt(guesses.get(word.spoken)!, one)]);
     Object.assign(word, guess, { guessed: true });
   }

@@ -7,10 +7,10 @@ import { Problem, quote } from '../../shared/problem.ts';
 import type { Pronunciations } from '../../shared/pronunciations.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
 import type { AccentTag } from './accents.ts';
-import { fold } from './fold.ts';
+import { foldWord } from './text/characters.ts';
 import { promptWord } from './word.ts';
 
-const MOST_JOINED_PARTS = 4;
+const MOST_JOINED_PARTS = 12;
 
 function parseAccepted(word: string, written: string): Sound[] {
   const symbols = written.trim().toUpperCase().split(/\s+/);
@@ -37,14 +37,16 @@ function withStress(sounds: Sound[], listed: readonly string[]): string {
 }
 
 function key(word: string): string {
-  return fold(word)
-    .text.toLowerCase()
+  return foldWord(word)
+    .toLowerCase()
     .replace(/^[\s'"]+|[\s'".,!?;:]+$/g, '');
 }
 
 /** Makes one part of each run that is written as one of these names, such as "well-known". */
 function joinParts(text: string, parts: PromptPart[], names: ReadonlySet<string>): void {
   for (let first = 0; first < parts.length; first++) {
+    const start = key(parts[first]!.text);
+    if (![...names].some((name) => name !== start && name.startsWith(start))) continue;
     for (let count = MOST_JOINED_PARTS; count > 1; count--) {
       const run = parts.slice(first, first + count);
       const span: Span = [run[0]!.span[0], run.at(-1)!.span[1]];

@@ -35,6 +35,11 @@ const AMERICAN_SPELLINGS: [RegExp, string][] = [
   [/(?<=^s?m)oul(?=[dt])/, 'ol'],
 ];
 
+/** The pronunciations of a letter's name. */
+export function letterName(letter: string, dictionary: Dictionary): string[] {
+  return dictionary.lookUp(`${letter.toLowerCase()}.`);
+}
+
 type Ending = (stem: string) => string;
 
 export const plural: Ending = (stem) =>

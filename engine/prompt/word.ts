@@ -1,16 +1,19 @@
 // One spoken word, with its pronunciations in the accents that were asked for.
 
-import { parseSounds } from '../../shared/phones.ts';
+import { parseSounds, type Stress } from '../../shared/phones.ts';
 import type { PromptWord } from '../artifacts.ts';
 import { type AccentTag, adapt, toPhones, withoutStress } from './accents.ts';
 import { weakFormsOf } from './accepted-speech.ts';
 import type { Lexicon } from './lexicon.ts';
-import { letterName } from './rules/words.ts';
-import { plural, pronounce } from './stems.ts';
+import { letterName, plural, pronounce } from './stems.ts';
 import { syllabify } from './syllables.ts';
 
+export function syllableStresses(pronunciation: string): (Stress | null)[] {
+  return syllabify(parseSounds(pronunciation)).map(({ stress }) => stress);
+}
+
 function stressedSyllables(pronunciation: string): number[] {
-  return syllabify(parseSounds(pronunciation)).flatMap(({ stress }, index) => (stress === 1 ? [index] : []));
+  return syllableStresses(pronunciation).flatMap((stress, index) => (stress === 1 ? [index] : []));
 }
 
 /** A word that has no pronunciation is marked as guessed. */

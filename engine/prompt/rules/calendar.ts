@@ -1,10 +1,11 @@
 // Dates and times.
 
+import { beginsWithNoun } from '../word-classes.ts';
 import { cardinal, join, ordinal, pair, quantity, year } from './numerals.ts';
 import { type Rule, rule } from './rule.ts';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
-const MONTH = `(?:${MONTHS.flatMap((month) => [month, `${month.slice(0, 3)}\\.?`]).join('|')}|sept\\.?)`;
+export const MONTH = `(?:${MONTHS.flatMap((month) => [month, `${month.slice(0, 3)}\\.?`]).join('|')}|sept\\.?)`;
 const WEEKDAY = String.raw`(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tues?|wed|thur?s?|fri|sat|sun)\.?)`;
 const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?`;
 const UNTIL = ' ?(?:[-–]|to|and|or) ?';
@@ -22,7 +23,8 @@ function face(hour: number): string[] {
 }
 
 function time([, hours = '', minutes = '', seconds]: (string | undefined)[]): string[] {
-  const [hour, minute] = [Number(hours), Number(minutes)];
+  const hour = Number(hours);
+  const minute = Number(minutes);
   const named = [...cardinal(hour), ...(hours.startsWith('0') ? [pair(hour)] : []), ...face(hour)];
   if (seconds) {
     const last = join(cardinal(Number(seconds)), 'seconds');
@@ -72,6 +74,15 @@ export const CALENDAR_RULES: Rule[] = [
   rule(
     String.raw`(?<=\d ?)(?:([ap])\.m\b\.?|([ap])m\b)`,
     ([, dotted, plain]) => [`${(dotted ?? plain)!.toUpperCase()} M`],
+    'i',
+  ),
+  // A year is never "one thousand nine hundred", nor its digits. "In 1500 cases" has no year.
+  rule(
+    String.raw`(?<=\b(?:in|since|until|till|during|year|${MONTH}(?: ${DAY})?,?) )(?:1[1-9]|20)\d\d(?![\w%°]|[.,-]\d)`,
+    ([written], _, after) =>
+      beginsWithNoun(after) || /^ (of|[a-z])\b(?<! [ai])/.test(after)
+        ? []
+        : year(Number(written)).filter((reading) => !/^(one|a) /.test(reading)),
     'i',
   ),
   rule(`${DAY}(?=[ -]${MONTH}(?![a-z]))`, ([written = ''], before) => day(written, before, ['of', '']), 'i'),

@@ -6,6 +6,15 @@ import { Problem, quote } from '../../../shared/problem.ts';
 
 const LONGEST_CARDINAL_DIGITS = 15;
 
+export const SCALE = '(?:[Hh]undred|[Tt]housand|(?:[Mm]|[Bb]|[Tt]r)illion)';
+/** With commas in the Western or the Indian way, or with spaces where it could not be two numbers. */
+export const NUMBER = String.raw`(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9]\d?(?:,\d\d)+,\d{3}|[1-9]\d{0,2}(?:(?: \d{3}){2,}| 0\d\d)(?!\d)|\d+)(?:\.\d+)?`;
+
+/** Letters, said by their names. */
+export function spelled(letters: string): string {
+  return [...letters.toUpperCase()].join(' ');
+}
+
 /** Every way of taking one reading from each list in turn. */
 export function join(...lists: (string | readonly string[])[]): string[] {
   return lists.reduce<string[]>(
@@ -47,6 +56,15 @@ export function digitByDigit(digits: string): string[] {
   return [words, words.replaceAll('zero', 'oh')];
 }
 
+/** "double oh seven", "triple five", or "double five five". None if no digit is repeated. */
+export function withDoubles(digits: string): string[] {
+  if (!/(\d)\1/.test(digits)) return [];
+  return digitByDigit(digits)
+    .toReversed()
+    .flatMap((words) => [words, words.replace(/\b(\w+) \1 \1\b(?! \1)/g, 'triple $1')])
+    .map((words) => words.replace(/\b(\w+) \1\b/g, 'double $1'));
+}
+
 /** The second half of a year or a time: "oh five", "forty five". */
 export function pair(value: number): string {
   return value < 10 ? `oh ${plain(value)}` : plain(value);
@@ -65,16 +83,35 @@ export function quantity(written: string): string[] {
   const isCode = whole.length > LONGEST_CARDINAL_DIGITS || /^0\d/.test(whole);
   const wholes = isCode ? digitByDigit(whole) : cardinal(Number(whole));
   if (decimals === undefined) return whole === '0' ? ['zero', 'oh', 'nought'] : wholes;
-  const after = [...digitByDigit(decimals), ...(/^[1-9]\d$/.test(decimals) ? cardinal(Number(decimals)) : [])];
+  const digits = digitByDigit(decimals);
+  const after = [
+    ...new Set([...digits, digits[0]!.replaceAll('zero', 'nought')]),
+    ...(decimals.includes('00') ? withDoubles(decimals).slice(0, 1) : []),
+    ...(/^[1-9]\d$/.test(decimals) ? cardinal(Number(decimals)) : []),
+  ];
   const before = Number(whole) ? wholes : whole ? ['zero', '', 'oh', 'nought'] : ['', 'zero'];
   return join(before, 'point', after);
 }
 
+/** Before a unit or "million", 2.5 is also "two and a half". */
+export function scaled(amount: string): string[] {
+  const [, whole] = /^([1-9]\d?)\.5$/.exec(amount) ?? [];
+  const short = amount === '1' ? ['a'] : amount === '0.5' ? ['half a', 'half an'] : [];
+  return [...quantity(amount), ...short, ...(whole ? join(quantity(whole), 'and a half') : [])];
+}
+
+/** Much of the world writes 1234.5 as "1.234,5". */
+export function withDecimalPoint(written: string): string {
+  return /,\d\d?$|^0,|\.\d{3},/.test(written) ? written.replaceAll('.', '').replace(',', '.') : written;
+}
+
 /** A number with nothing to say what it is: a quantity, a year, a room or a code. */
 export function bareNumber(written: string): string[] {
-  if (/^0\d$/.test(written)) return [...digitByDigit(written), ...cardinal(Number(written))];
+  if (/^0\d$/.test(written)) return [...digitByDigit(written), ...withDoubles(written), ...cardinal(Number(written))];
+  if (/^0\d+$/.test(written)) return [...digitByDigit(written), ...withDoubles(written)];
   if (!/^[1-9]\d{2,}$/.test(written)) return quantity(written);
-  return [...(written.length <= 4 ? year(Number(written)) : quantity(written)), ...digitByDigit(written)];
+  const codes = [...digitByDigit(written), ...(/^(1[1-9]|20)\d\d$|000$/.test(written) ? [] : withDoubles(written))];
+  return [...(written.length <= 4 ? year(Number(written)) : quantity(written)), ...codes];
 }
 
 export function fraction(top: number, bottom: number): string[] {
@@ -99,9 +136,15 @@ export function pluralised(reading: string): string {
 const ROMAN = /^(?=.)M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})$/;
 const ROMAN_VALUES: Record<string, number> = { I: 1, V: 5, X: 10, L: 50, C: 100, D: 500, M: 1000 };
 
-export function roman(letters: string): string[] {
-  if (!ROMAN.test(letters)) return [];
+/** 0 if the letters are no numeral. */
+export function romanValue(letters: string): number {
+  if (!ROMAN.test(letters)) return 0;
   const values = [...letters].map((letter) => ROMAN_VALUES[letter]!);
-  const total = values.reduce((sum, value, i) => sum + (value < (values[i + 1] ?? 0) ? -value : value), 0);
-  return total > 1000 ? year(total) : [...cardinal(total), ...join(['the', ''], ordinal(total).slice(0, 1))];
+  return values.reduce((sum, value, i) => sum + (value < (values[i + 1] ?? 0) ? -value : value), 0);
+}
+
+export function roman(letters: string): string[] {
+  const value = romanValue(letters);
+  if (value === 0) return [];
+  return value > 1000 ? year(value) : [...cardinal(value), ...join(['the', ''], ordinal(value).slice(0, 1))];
 }

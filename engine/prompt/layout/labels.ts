@@ -1,0 +1,50 @@
+// Labels that name a speaker ("Tom:", "Shop assistant:", "ROMEO.") or a question ("Q3.", "Exercise 2").
+
+import type { Span } from '../../../shared/assessment.ts';
+import { isIn } from '../word-classes.ts';
+
+const TITLE = '(?:Mrs?|Ms|Dr|Prof|St|MRS?|MS|DR)\\.';
+const LINE = String.raw`(?<=(?:^|[\n\t|])[ ·]{0,8})`;
+const LINE_OR_SENTENCE = String.raw`(?:${LINE}|(?<=(?:(?<!\b${TITLE})(?<=[.!?])["”']?|[\])]| ) ))`;
+const NAME = String.raw`(?:${TITLE}|[A-Za-z][\w'-]{0,24})(?:(?:,? | ?[&/] ?)(?:${TITLE}|#?[\w'-]{1,25})){0,4}`;
+const DIRECTION = String.raw`(?: ?[([][^()[\]\n]{1,80}[)\]])?`;
+
+const WITH_COLON = new RegExp(String.raw`${LINE_OR_SENTENCE}(${NAME})${DIRECTION} ?:(?![\d/])`, 'g');
+/** A play sets its speakers in capitals; some books put a dash or a tab after them. */
+const WITHOUT_COLON = new RegExp(
+  String.raw`${LINE}(?:(?:${TITLE} )?[A-Z]{2,}(?: [A-Z]{2,}){0,2}${DIRECTION}(?:\.\s|\n| {2}|\t)(?=\s{0,8}\W?[A-Z](?:'| ?[a-z]))|(?:${TITLE} )?[A-Z][a-z]+(?: ?[–—] ?| - |\t)(?=["“]?[A-Z]))`,
+  'g',
+);
+const NUMBER = String.raw`(?:#? ?\d{1,3}(?:\.\d{1,2})?[a-h]?| (?:[A-H]|[IVX]{1,4}))\b`;
+const HEADING = new RegExp(
+  String.raw`${LINE_OR_SENTENCE}(?:([A-Za-z]{1,9})\.?${NUMBER}|(#)\d{1,3}|(Q|Ans)(?=\.))(?=\s{0,2}[.:)–—-](?!\d)|[\n\t]|( \W?[A-Za-z]))`,
+  'g',
+);
+
+/** "Old man" and "Tom and Mary" name speakers. "She said" and "Here are the rules" are text. */
+function namesSpeaker(name: string, timesUsed: number): boolean {
+  const words = name.split(/[, &/]+/).filter((word) => word !== 'and');
+  if (words.length === 1) return true;
+  if (words.some((word) => isIn('sayingVerbs', word))) return false;
+  const isGrammar = (word: string): boolean =>
+    word.length > 1 && isIn('functionWords', word) && !/^(the|may|will|one)$/i.test(word);
+  if (words.some(isGrammar) || /^(I|Dear)$/.test(words[0]!)) return false;
+  const isRole = words.length <= 3 && (isIn('roles', words.at(-1)) || (words.length === 2 && isIn('roles', words[0])));
+  return isRole || timesUsed > 1 || words.every((word) => /^[A-Z\d#]/.test(word));
+}
+
+function isHeading([written, word, sign, short, runsOn]: RegExpExecArray): boolean {
+  if (sign || short || (/^(Q|A(?=\d+$))/.test(written) && word?.length === 1)) return true;
+  // "Part 2 is harder" is a sentence.
+  return isIn('headings', word) && !/[a-z]$/.test(runsOn ?? '');
+}
+
+export function findLabels(text: string): Span[] {
+  const withColon = [...text.matchAll(WITH_COLON)];
+  const uses = Map.groupBy(withColon, ([, name]) => name);
+  return [
+    ...withColon.filter(([, name = '']) => namesSpeaker(name, uses.get(name)!.length)),
+    ...text.matchAll(WITHOUT_COLON),
+    ...[...text.matchAll(HEADING)].filter(isHeading),
+  ].map(({ index, 0: written }) => [index, index + written.length]);
+}

@@ -1,0 +1,95 @@
+// Letters that are said by their names, and Roman numerals.
+
+import type { Dictionary } from '../stems.ts';
+import { firstWord, isIn, lastWord } from '../word-classes.ts';
+import tables from './abbreviations.json' with { type: 'json' };
+import { cardinal, join, ordinal, roman, romanValue, spelled } from './numerals.ts';
+import { type Rule, rule, table } from './rule.ts';
+
+const compass = table(tables.compass);
+const OPERATOR = '[=+×÷−<>≠≤≥^]';
+const POWER = '[⁰¹²³⁴-⁹⁻ⁿ^]';
+
+/** A king is "the eighth", and a war "two". Empty where the word before does not call for a number. */
+export function numeralAfter(letters: string, before: string): string[] {
+  const value = romanValue(letters);
+  if (value && isIn('monarchs', lastWord(before))) return join('the', ordinal(value).slice(0, 1));
+  return value && isIn('numbered', lastWord(before)) ? cardinal(value) : [];
+}
+
+/** Whether an "a" is the letter, which is never "uh". The article always has something after it that can begin a noun phrase. */
+function isLetterA(written: string, before: string, after: string): boolean {
+  const next = firstWord(after);
+  const isInSeries =
+    /^(,|,? (and|or|to)| ?[-–/&])? ?[b-z](?![a-z'.-]| [a-z]{3})/i.test(after) && !/^[a-z]/i.test(after);
+  const isInSum =
+    new RegExp(`^ ?${OPERATOR}|^${POWER}|^\\d`).test(after) || new RegExp(`(\\d|${OPERATOR})$`).test(before);
+  const hasNoNoun =
+    /^\s*($|[,;:!?)]|\.(?!\.))|^['"”]/.test(after) ||
+    /^\s(is|are|was|has|and|or|to|of|in|for|with|as|at)\s/.test(after);
+  if (isInSum || isInSeries) return true;
+  if (written === 'a')
+    return hasNoNoun && (/\bletter ['"“]?$/i.test(before) || new RegExp(`${OPERATOR} $`).test(before));
+  const isMidSentence = /\b[a-z]+,? $/.test(before) && /^[a-z]/.test(next);
+  const isShouted = !/[a-z]/.test(before.slice(-20) + after.slice(0, 20)) && next !== '';
+  return (
+    hasNoNoun || /^(-[A-Za-z]|[&*])/.test(after) || isMidSentence || (!isShouted && isIn('lettered', lastWord(before)))
+  );
+}
+
+function letter([, written = '', ending = '']: string[], before: string, after: string): string[] {
+  const name = written.toUpperCase();
+  if (name === 'A') return ending || isLetterA(written, before, after) ? [name + ending] : [];
+  const numerals = /[IVX]/.test(written) ? numeralAfter(written, before) : [];
+  // A V or an X after any name may be a number.
+  if (!numerals.length && /[VX]/.test(written) && /\b[A-Z][a-z]+ $/.test(before)) numerals.push(...roman(written));
+  const versus = written === 'v' && /^\.? [A-Z]/.test(after) ? ['versus'] : [];
+  return [...numerals, name, ...versus, ...(compass.get(written) ?? [])].map((reading) => reading + ending);
+}
+
+export function letterRules(lexicon: Dictionary): Rule[] {
+  return [
+    rule('([IVX]+)(?:st|nd|rd|th)(?![A-Za-z])', ([, letters = '']) => roman(letters).slice(-1)),
+    rule("(?:i{2,3}|iv|vi{1,3}|ix|x(?:i{2,3}|iv|vi{0,3}|ix))(?![A-Za-z'])", ([letters = '']) =>
+      cardinal(romanValue(letters.toUpperCase())),
+    ),
+    // The letters of a formula: "mc²", "F = ma", "3xy".
+    rule(
+      String.raw`(?:[a-z]{2,3}(?=${POWER}| ?[=+] ?(?:\d|[a-z]{1,2}\b))|(?<=\d|\b(?:[A-Za-z]|\d+)${POWER}? ?[=+] ?)[a-z]{2,3})(?![A-Za-z'])`,
+      ([letters = ''], before) => {
+        const isWord = /[aeiou]/.test(letters) && lexicon.lookUp(letters).length > 0;
+        if (!isWord) return [spelled(letters)];
+        return letters.length === 2 && /[=+] ?\d*$/.test(before) ? [spelled(letters), letters] : [];
+      },
+    ),
+    // An alphabet chart: "Aa Bb Cc".
+    rule("([A-Z])([a-z])(?![A-Za-z'])", ([written = '', capital = '', small = '']) =>
+      capital === small.toUpperCase()
+        ? [
+            capital,
+            `${capital} ${capital}`,
+            ...(lexicon.lookUp(written.toLowerCase()).length ? [written.toLowerCase()] : []),
+          ]
+        : [],
+    ),
+    rule("([A-Za-z])('s)?(?![A-Za-z]|'[A-Za-z])", letter),
+  ];
+}
+
+/** For "1.", "2.3", "(b)" and "iv)". */
+export const MARKER_RULES: Rule[] = [
+  rule(String.raw`(?<![\d.])\d{1,3}`, ([digits]) => join(['', 'number'], cardinal(Number(digits)).slice(0, 2))),
+  rule(String.raw`(\.)?(\d{1,3})`, ([, point, digits]) =>
+    join(point ? ['point', ''] : '', cardinal(Number(digits)).slice(0, 1)),
+  ),
+  rule('[ivx]+', ([letters = '']) => [...roman(letters.toUpperCase()).slice(0, 1), spelled(letters)], 'i'),
+  rule('[a-z]', ([name = '']) => [spelled(name)], 'i'),
+];
+
+/** Tried first in a label such as "Q1." or "A:". */
+export const LABEL_RULES: Rule[] = [
+  rule('Q(?![A-Za-z])', () => ['Q', 'question']),
+  rule(String.raw`A(?=[\d:.])`, () => ['A', 'answer']),
+  rule('Ans(?![a-z])', () => ['answer']),
+  rule(String.raw`(?<=\bQ\.)\d+`, ([digits]) => cardinal(Number(digits))),
+];
