@@ -63,12 +63,15 @@ class Engine {
   }
 
   /** Every right way to read a text aloud. */
-  async readPrompt({ text, pronunciations = [], accent }: PromptFields): Promise<PromptPart[]> {
-    return readPrompt(text, pronunciations, { ...(await this.models.forPrompts()), accent });
+  async readPrompt(
+    { text, pronunciations = [], accent }: PromptFields,
+    { pause }: StageOptions = {},
+  ): Promise<PromptPart[]> {
+    return readPrompt(text, pronunciations, { ...(await this.models.forPrompts()), accent, pause });
   }
 
-  async checkPrompt(fields: PromptFields): Promise<CheckedPrompt> {
-    return { parts: (await this.readPrompt(validate('The request', fields, checkSchema))).map(checkedPart) };
+  async checkPrompt(fields: PromptFields, options?: StageOptions): Promise<CheckedPrompt> {
+    return { parts: (await this.readPrompt(validate('The request', fields, checkSchema), options)).map(checkedPart) };
   }
 
   /** A file's bytes as 16 kHz mono. */

@@ -56,8 +56,9 @@ export async function readPrompt(
       readings: accented ? words.map((reading) => reading.map(withFinalE)) : words,
     };
   });
-  applyPronunciations(text, parts, { entries: given, accents });
+  // The caller's own pronunciations come last, because they stay just as they were given.
   putInContext(text, parts);
+  applyPronunciations(text, parts, { entries: given, accents });
 
   const words = parts.flatMap((part) => part.readings.flat());
   const size = (word: PromptWord): number =>

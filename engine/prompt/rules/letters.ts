@@ -20,8 +20,7 @@ export function numeralAfter(letters: string, before: string): string[] {
 /** Whether an "a" is the letter, which is never "uh". The article always has something after it that can begin a noun phrase. */
 function isLetterA(written: string, before: string, after: string): boolean {
   const next = firstWord(after);
-  const isInSeries =
-    /^(,|,? (and|or|to)| ?[-–/&])? ?[b-z](?![a-z'.-]| [a-z]{3})/i.test(after) && !/^[a-z]/i.test(after);
+  const isInSeries = /^((,? (and|or|to) |, | ?[-–/&] ?)[b-z](?![a-z'])| b c\b)/i.test(after);
   const isInSum =
     new RegExp(`^ ?${OPERATOR}|^${POWER}|^\\d`).test(after) || new RegExp(`(\\d|${OPERATOR})$`).test(before);
   const hasNoNoun =

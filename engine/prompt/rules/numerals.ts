@@ -33,7 +33,8 @@ function withVariants(words: string): string[] {
     .replace(/hundred (?!thousand|\w+illion)/g, 'hundred and ')
     .replace(/(thousand|illion) (?!.*(hundred|thousand|illion))/, '$1 and ');
   const readings = [...new Set([words, british])];
-  return /^one (hundred|thousand|\w+illion)/.test(words)
+  // Nobody says "a thousand nine hundred".
+  return /^one (hundred|(thousand|\w+illion)(?!.*hundred))/.test(words)
     ? [...readings, ...readings.map((reading) => reading.replace('one', 'a'))]
     : readings;
 }

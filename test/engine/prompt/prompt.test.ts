@@ -1,23 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_READINGS, normalise } from '../../../engine/prompt/normalise.ts';
-import { readPrompt } from '../../../engine/prompt/prompt.ts';
 import { Problem } from '../../../shared/problem.ts';
 import { engine } from '../../support/engine.ts';
+import { accepts, phonesOf, read } from '../../support/parts.ts';
 
-const models = await engine.models.forPrompts();
-const read = (text, given = []) => readPrompt(text, given, models);
-const phonesOf = async (text, part = 0, given = []) =>
-  (await read(text, given))[part].readings.flatMap(([word]) => word.pronunciations);
-
-function accepts([part, ...rest], said) {
-  if (!part) return said === '';
-  if (part.optional && accepts(rest, said)) return true;
-  const readings = part.readings.map((words) => words.map((word) => word.spoken).join(' '));
-  return readings.some(
-    (reading) => `${said} `.startsWith(`${reading} `) && accepts(rest, said.slice(reading.length + 1)),
-  );
-}
+const lexicon = await engine.models.lexicon();
 
 describe('every right reading is accepted', () => {
   test.each([
@@ -130,7 +118,7 @@ describe('pronunciations', () => {
     ['read', ['R EH1 D', 'R IY1 D']],
     ['live', ['L IH1 V', 'L AY1 V']],
     ['the', ['DH AH0', 'DH IY0']],
-    ['and', ['AE1 N D', 'AH0 N']],
+    ['and so', ['AE1 N D', 'AH0 N']],
     ['colourless', ['K AH1 L ER0 L AH0 S']],
     ['apologised', ['AH0 P AA1 L AH0 JH AY2 Z D']],
     ["walrus's", ['W AO1 L R AH0 S IH0 Z']],
@@ -158,13 +146,29 @@ describe('pronunciations', () => {
       { word: 'Live', occurrence: 2, accept: ['l ih v'] },
       { word: 'live', accept: ['L AY1 V'] },
     ];
-    expect([await phonesOf('live, LIVE', 0, given), await phonesOf('live, LIVE', 1, given)]).toEqual([
-      ['L AY1 V'],
-      ['L IH1 V'],
-    ]);
-    const [name] = await read('Zalmora', [{ word: 'zalmora', accept: ['Z AA1 M'] }]);
+    expect([
+      await phonesOf('live, LIVE', 0, { pronunciations: given }),
+      await phonesOf('live, LIVE', 1, { pronunciations: given }),
+    ]).toEqual([['L AY1 V'], ['L IH1 V']]);
+    const [name] = await read('Zalmora', { pronunciations: [{ word: 'zalmora', accept: ['Z AA1 M'] }] });
     expect(name.readings).toMatchObject([[{ spoken: 'zalmora', pronunciations: ['Z AA1 M'], guessed: false }]]);
   });
+});
+
+test("the caller's phones are kept one for one, whatever word follows", async () => {
+  const pronunciations = [
+    { word: 'more', accept: ['M AO1'] },
+    { word: 'can', accept: ['K AE1 N', 'K AH0 N'] },
+  ];
+  expect(await phonesOf('more apples if I can', 0, { pronunciations })).toEqual(['M AO1']);
+  expect(await phonesOf('more apples if I can', 4, { pronunciations })).toEqual(['K AE1 N', 'K AH0 N']);
+});
+
+test('other work has the thread between guesses, and a word is guessed once', async () => {
+  let pauses = 0;
+  const pause = async () => void pauses++;
+  await engine.checkPrompt({ text: 'The blorvik met a zantule and another blorvik.' }, { pause });
+  expect(pauses).toBe(2);
 });
 
 test('an entry counts words as they are written, and may name a hyphenated one', async () => {
@@ -172,7 +176,7 @@ test('an entry counts words as they are written, and may name a hyphenated one',
     { word: 'and', occurrence: 1, accept: ['N'] },
     { word: 'well-known', accept: ['W EH1 L N OW1 N'] },
   ];
-  const [year, and, known] = await read('2015 and well‐known', given);
+  const [year, and, known] = await read('2015 and well‐known', { pronunciations: given });
   expect(year).toEqual((await read('2015'))[0]);
   expect([and, known]).toMatchObject([
     { readings: [[{ pronunciations: ['N'] }]] },
@@ -182,7 +186,7 @@ test('an entry counts words as they are written, and may name a hyphenated one',
 
 test.each([
   ['I like 绿茶 and борщ', 'prompt_unreadable', '"绿茶", "борщ"'],
-  ['salt &amp; pepper', 'prompt_unreadable', '"&amp;" is HTML'],
+  ['It isnâ€™t', 'prompt_unreadable', 'not UTF-8'],
   ['฿20', 'prompt_unreadable', '"฿20"'],
   ['  …?! 👍 ', 'prompt_empty', 'no words'],
   ['9'.repeat(31), 'prompt_too_long', '30 digits'],
@@ -196,7 +200,7 @@ test.each([
 
 test('any text is refused by name, or gives bounded readings with spans in order and in bounds', () => {
   const pieces = [
-    ...`$ £ % : / - – . , ' ’ " ° ½ ² ℅ ﬁ é \u00ad \u200b 👍 0 1 12 007 2015 1,000 st s am km May Dr U.S. VIII IT the constructor x @ .com`.split(
+    ...`$ £ % : / - – . , ' ’ " ° ½ ² ℅ ﬁ é \u00ad \u200b 👍 0 1 12 007 2015 1,000 st s am km May Dr U.S. VIII IT the constructor x @ .com _ ( ) [ ] * A Tom: 1. &amp; · ˈ æ ^ \ufeff`.split(
       ' ',
     ),
     ' ',
@@ -211,7 +215,7 @@ test('any text is refused by name, or gives bounded readings with spans in order
     fc.property(texts, (text) => {
       let tokens = [];
       try {
-        tokens = normalise(text, models.lexicon);
+        tokens = normalise(text, lexicon);
       } catch (error) {
         expect(error).toBeInstanceOf(Problem);
       }
@@ -219,8 +223,9 @@ test('any text is refused by name, or gives bounded readings with spans in order
       for (const { span, readings } of tokens) {
         expect(end <= span[0] && span[0] < span[1] && span[1] <= text.length).toBe(true);
         expect(readings.length).toBeLessThanOrEqual(MAX_READINGS);
-        for (const reading of readings.filter(Boolean))
-          expect(reading).toMatch(/^(?!.{999})([a-z']+|[A-Z]('s)?)( ([a-z']+|[A-Z]('s)?))*$/);
+        expect(readings.length).toBeGreaterThan(0);
+        for (const reading of readings)
+          expect(reading).toMatch(/^(?!.{999})([a-z'_]+|[A-Z]('s)?)( ([a-z'_]+|[A-Z]('s)?))*$/);
         end = span[1];
       }
     }),
