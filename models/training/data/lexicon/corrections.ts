@@ -15,8 +15,8 @@ let section = '';
 for (const line of readFileSync(new URL('corrections.txt', import.meta.url), 'utf8').split('\n')) {
   if (line.startsWith('[')) section = line.slice(1, -1);
   if (!/^[A-Za-z']/.test(line)) continue;
-  const [, words, action, phones] = /^(.+) ([=+-])(?: (.+))?$/.exec(line) ?? [];
-  if (!words || !action) throw new Error(`corrections.txt: "${line}" has no =, + or -.`);
+  const [, words, action, phones] = /^(.+) ([=+?-])(?: (.+))?$/.exec(line) ?? [];
+  if (!words || !action) throw new Error(`corrections.txt: "${line}" has no =, +, - or ?.`);
   for (const word of words.split(' ')) {
     const correction = { section, action, transcriptions: phones?.split(' | ') ?? [] };
     corrections.set(word, [...(corrections.get(word) ?? []), correction]);
@@ -33,6 +33,10 @@ export function isLeftOut(word: string): boolean {
   return corrections.get(word)?.some(({ action, transcriptions }) => action === '-' && !transcriptions.length) ?? false;
 }
 
+export function isDistrusted(word: string): boolean {
+  return corrections.get(word)?.some(({ action }) => action === '?') ?? false;
+}
+
 /** `unchecked` gives what a line without phones stands for. */
 export function corrected(word: string, found: string[], accent: AccentTag, unchecked: () => string[]): string[] {
   const inherited = stemsOf(word)
@@ -44,6 +48,7 @@ export function corrected(word: string, found: string[], accent: AccentTag, unch
     );
   let all = [...found, ...inherited];
   for (const { action, transcriptions } of correctionsOf(word, accent)) {
+    if (action === '?') continue;
     const given = transcriptions.length ? transcriptions.map((phones) => adapt(phones, accent)) : unchecked();
     if (action === '-') all = all.filter((phones) => !given.includes(phones));
     else all = action === '+' ? all.concat(given) : given;

@@ -1,20 +1,11 @@
 // `npm run lexicon:coverage`: which of the commonest English words, as wordfreq ranks them, would be guessed.
 
-import { gunzipSync } from 'node:zlib';
-import { decode } from '@msgpack/msgpack';
 import { nodeHost } from '../../../../engine/hosts/node.ts';
 import { createEngine } from '../../../../engine/index.ts';
 import { ACCENTS } from '../../../../engine/prompt/accents.ts';
-import { readPackageFile } from './sources.ts';
+import { commonestWords } from './sources.ts';
 
-const COMMONEST = 20_000;
-
-// The file is a heading, then a list of words for each band of frequency.
-const [, ...bands] = decode(gunzipSync(readPackageFile('wordfreq/data/large_en.msgpack.gz'))) as string[][];
-const words = bands
-  .flat()
-  .filter((word) => /^[a-z][a-z']*$/.test(word))
-  .slice(0, COMMONEST);
+const words = commonestWords();
 const engine = createEngine(nodeHost());
 
 for (const accent of ACCENTS) {

@@ -2,8 +2,8 @@
 
 import { ACCENTS, type AccentTag, adapt, type Transcriptions } from '../../../../engine/prompt/accents.ts';
 import { pronounce } from '../../../../engine/prompt/stems.ts';
-import { agrees, differences, isVowel } from './compare.ts';
-import { CORRECTED_WORDS, corrected, isLeftOut } from './corrections.ts';
+import { agrees, differences, isVowel, stressPlace } from './compare.ts';
+import { CORRECTED_WORDS, corrected, isDistrusted, isLeftOut } from './corrections.ts';
 import { isUnsettledName } from './names.ts';
 import { capitalised, contradicts, repair, stemsOf } from './repair.ts';
 import sources from './sources.json' with { type: 'json' };
@@ -30,16 +30,14 @@ function firstAccent(dictionaries: [Words, ...Words[]], removed: Words): Words {
   const cmudict = readCmudict();
   const words: Words = new Map();
   const isCommon = (word: string): boolean => word.length > 2 && dictionaries.every((one) => one.has(word));
+  const isListed = (name: string): boolean => dictionaries.some((one) => one.has(name) || one.has(capitalised(name)));
   // Short words that CMUdict lacks are mostly abbreviations, which the normaliser spells out.
   const isWanted = (word: string): boolean => word.length > 2 && /[aeiouy]/.test(word);
   const listed = dictionaries.flatMap((one) => [...one.keys()].map((word) => word.toLowerCase())).filter(isWanted);
   for (const word of shortestFirst([...cmudict.keys(), ...listed, ...CORRECTED_WORDS])) {
-    if (
-      isLeftOut(word) ||
-      (isUnsettledName(word) && !isCommon(word) && !stemsOf(word).some(({ stem }) => isCommon(stem)))
-    )
-      continue;
-    const repaired = repair(word, words, { accent: FIRST, cmudict, dictionaries });
+    const isName = !isCommon(word) && !stemsOf(word).some(({ stem }) => isCommon(stem));
+    if (isLeftOut(word) || (isName && !CORRECTED_WORDS.includes(word) && isUnsettledName(word, isListed))) continue;
+    const repaired = repair(word, words, { accent: FIRST, cmudict, dictionaries, isDistrusted });
     const found = repaired.transcriptions.length ? repaired.transcriptions : borrowed(word, dictionaries.slice(1));
     const final = corrected(word, found, FIRST, () => cmudict.get(word) ?? []);
     add(words, word, final);
@@ -60,6 +58,18 @@ function isLighter(variant: string, full: string): boolean {
   return found.length > 0 && found.every(({ from, to }) => isLight(from) && isLight(to));
 }
 
+/** "scheduled", in every way that the accent says "schedule". A stem with two senses may have the ending in one alone. */
+function inflectedStems(word: string, { accent, model, own }: Transfer): string[] {
+  return stemsOf(word).flatMap(({ stem, inflect }) => {
+    const firsts = (model.get(stem) ?? []).map(inflect);
+    const fits = firsts.length > 0 && firsts.every((one) => model.get(word)!.some((other) => agrees(one, other)));
+    const all = fits ? (own.get(stem) ?? []).map((phones) => adapt(inflect(phones), accent)) : [];
+    // The stress of the noun "reject" is not that of "rejecting".
+    const stressedAlike = all.filter((one) => firsts.some((first) => stressPlace(first) === stressPlace(one)));
+    return stressedAlike.length && !word.endsWith('s') ? stressedAlike : all;
+  });
+}
+
 function otherAccent(word: string, transfer: Transfer): string[] {
   const { accent, model, own } = transfer;
   const firsts = model.get(word) ?? [];
@@ -67,21 +77,28 @@ function otherAccent(word: string, transfer: Transfer): string[] {
   const made = firsts.length ? transferred(word, transfer) : { derived: [], all: [] };
   const hasCommonWord = word !== word.toLowerCase() || own.has(word);
   const listed = own.get(hasCommonWord ? word : capitalised(word)) ?? [];
+  const isInflected = /(s|ed|ing)$/.test(word);
+  const ofStems = isInflected && made.derived.length ? inflectedStems(word, transfer) : [];
   // The dictionaries' inflected forms are less sure than their stems.
   const sure = listed.filter(
-    (one) => !made.derived.length || ![...made.derived, ...respelled()].every((other) => contradicts(one, other)),
+    (one) =>
+      !ofStems.length || ![...ofStems, ...made.derived, ...respelled()].every((other) => contradicts(one, other)),
   );
   const shared = respelled().filter((one) => sure.some((other) => agrees(one, other)));
   const lighter = respelled().filter((one) => shared.some((full) => isLighter(one, full)));
   // Where the two dictionaries differ in a consonant, both forms are mostly heard, or else one is a misprint.
   const disputed = [...firsts, ...respelled()].every((one) => sure.every((other) => contradicts(one, other)));
-  const isInflected = /(s|ed|ing)$/.test(word);
   const found = sure.length
     ? [...sure, ...(isInflected ? made.derived : []), ...(disputed ? made.all : lighter)]
     : made.derived.length
       ? made.derived
       : made.all;
-  const all = corrected(word, found, accent, respelled);
+  const all = corrected(
+    word,
+    [...found, ...ofStems.filter((one) => !found.some((other) => agrees(one, other)))],
+    accent,
+    respelled,
+  );
   const variants: string[][] = sources.accents[accent].variants;
   for (const [pattern = '', to = ''] of variants)
     all.push(...all.map((phones) => phones.replace(new RegExp(pattern, 'g'), to)));

@@ -21,6 +21,7 @@ export interface Evidence {
   cmudict: Words;
   /** The accent's own dictionary, then the others. */
   dictionaries: [Words, ...Words[]];
+  isDistrusted(word: string): boolean;
 }
 
 export interface Repair {
@@ -150,7 +151,9 @@ export function repair(word: string, repaired: Words, evidence: Evidence): Repai
   const listed = all.filter((variant) => !isFlapped(variant, all));
   const witnesses = witnessesOf(word, repaired, evidence);
   const { own, names, abroad, byStem, derived, isAbroad } = witnesses;
-  const removed = wrongVariants(word, listed, witnesses, evidence.cmudict);
+  const removed = evidence.isDistrusted(word)
+    ? listed.filter((variant) => !isIn(variant, [...own, ...derived]))
+    : wrongVariants(word, listed, witnesses, evidence.cmudict);
   const kept = listed.filter((variant) => !removed.includes(variant));
 
   const isNew = (one: string): boolean =>

@@ -3,6 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { decode } from '@msgpack/msgpack';
 import { dictionary } from 'cmu-pronouncing-dictionary';
 import type { AccentTag } from '../../../../engine/prompt/accents.ts';
 import { hex } from '../../../../shared/digest.ts';
@@ -14,15 +16,26 @@ export type Words = Map<string, string[]>;
 export const WORK = join(import.meta.dirname, '../../work/lexicon');
 const REQUIREMENTS = join(import.meta.dirname, 'requirements.txt');
 const PACKAGES = join(WORK, hex(await crypto.subtle.digest('SHA-256', readFileSync(REQUIREMENTS))).slice(0, 12));
+const COMMONEST = 20_000;
 const SYMBOLS = new Map(Object.entries(sources.symbols));
 
 /** A file of the packages that requirements.txt pins. pip checks their hashes. */
-export function readPackageFile(name: string): Buffer {
+function readPackageFile(name: string): Buffer {
   if (!existsSync(PACKAGES)) {
     const options = ['--quiet', '--no-deps', '--no-compile', '--require-hashes', '--ignore-requires-python'];
     execFileSync('python3', ['-m', 'pip', 'install', ...options, '--target', PACKAGES, '-r', REQUIREMENTS]);
   }
   return readFileSync(join(PACKAGES, name));
+}
+
+/** The commonest English words, as wordfreq ranks them. */
+export function commonestWords(): string[] {
+  // The file is a heading, then a list of words for each band of frequency.
+  const [, ...bands] = decode(gunzipSync(readPackageFile('wordfreq/data/large_en.msgpack.gz'))) as string[][];
+  return bands
+    .flat()
+    .filter((word) => /^[a-z][a-z']*$/.test(word))
+    .slice(0, COMMONEST);
 }
 
 export function add(words: Words, word: string, transcriptions: readonly string[]): void {
