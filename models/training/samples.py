@@ -1,6 +1,6 @@
-"""Makes the synthetic recordings in docs/samples and test/fixtures with Piper's en_US-ljspeech-medium voice.
+"""Makes the synthetic recordings in docs/samples and test/fixtures with Piper's voices.
 
-The voice is given phones, not text, so an error is planted by changing one. Usage: python samples.py"""
+A voice is given phones, not text, so an error is planted by changing one. Usage: python samples.py"""
 
 import json
 from pathlib import Path
@@ -30,13 +30,16 @@ SAMPLES = {
     # Um.
     "test/fixtures/um.flac": "ˈʌmm.",
 }
+# The American voice says the R of "car" even when it is given none.
+_OTHER_VOICES = {"test/fixtures/non-rhotic.flac": "en/en_GB/cori/high/en_GB-cori-high.onnx"}
 
 
 def main() -> None:
-    voice = onnxruntime.InferenceSession(hf_hub_download("rhasspy/piper-voices", _VOICE))
-    config = json.loads(Path(hf_hub_download("rhasspy/piper-voices", f"{_VOICE}.json")).read_text(encoding="utf-8"))
-    codes = config["phoneme_id_map"]
     for path, phones in SAMPLES.items():
+        name = _OTHER_VOICES.get(path, _VOICE)
+        voice = onnxruntime.InferenceSession(hf_hub_download("rhasspy/piper-voices", name))
+        config = json.loads(Path(hf_hub_download("rhasspy/piper-voices", f"{name}.json")).read_text(encoding="utf-8"))
+        codes = config["phoneme_id_map"]
         ids = [code for symbol in f"^{phones}" for code in (*codes[symbol], *codes["_"])] + codes["$"]
         # No noise, so that the same phones always give the same sound.
         scales = np.array([0, 1.15, 0], dtype=np.float32)

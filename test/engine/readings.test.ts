@@ -151,7 +151,7 @@ describe('right is never wrong', () => {
       'The car was parked by the farm.',
     );
     expect(faults(assessment)).toEqual([]);
-    expect(word(assessment, 'farm').phones.map(({ phone }) => phone)).toEqual(['F', 'AA', 'R', 'M']);
+    expect(word(assessment, 'farm').phones.map(({ phone }) => phone)).toEqual(['F', 'AA', 'M']);
   });
 
   test('the audio chooses among readings, and a guess is not judged', async () => {

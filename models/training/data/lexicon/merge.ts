@@ -26,6 +26,12 @@ function borrowed(word: string, others: readonly Words[]): string[] {
   return found.filter((phones) => (phones.match(/\bR\b/g) ?? []).length === (word.match(/r+/gi) ?? []).length);
 }
 
+/** Only the verb "animate" takes -ed and -ing, so the adjective's weak vowel is wrong before them. */
+function asVerb(word: string, transcriptions: string[]): string[] {
+  const full = transcriptions.filter((phones) => /EY\d T/.test(phones));
+  return /at(ed|ing)$/.test(word) && full.length ? full : transcriptions;
+}
+
 function firstAccent(dictionaries: [Words, ...Words[]], removed: Words): Words {
   const cmudict = readCmudict();
   const words: Words = new Map();
@@ -39,7 +45,10 @@ function firstAccent(dictionaries: [Words, ...Words[]], removed: Words): Words {
     if (isLeftOut(word) || (isName && !CORRECTED_WORDS.includes(word) && isUnsettledName(word, isListed))) continue;
     const repaired = repair(word, words, { accent: FIRST, cmudict, dictionaries, isDistrusted });
     const found = repaired.transcriptions.length ? repaired.transcriptions : borrowed(word, dictionaries.slice(1));
-    const final = corrected(word, found, FIRST, () => cmudict.get(word) ?? []);
+    const final = asVerb(
+      word,
+      corrected(word, found, FIRST, () => cmudict.get(word) ?? []),
+    );
     add(words, word, final);
     if (word !== capitalised(word)) add(words, capitalised(word), repaired.ofName);
     add(
@@ -116,7 +125,7 @@ export function merge(): Merged {
     // The first accent can say "haemoglobin" and "unfavoured" without an entry, so this one may have its own.
     const derivable = [...own.keys()].filter((word) => /^[a-z]+$/.test(word) && pronounce(word, { lookUp }).length);
     for (const word of shortestFirst([...model.keys(), ...derivable])) {
-      const found = [...new Set(otherAccent(word, { accent, model, own }))];
+      const found = asVerb(word, [...new Set(otherAccent(word, { accent, model, own }))]);
       if (own.has(word)) own.set(word, found);
       words.set(word, { ...words.get(word), [accent]: found });
     }
