@@ -6,9 +6,9 @@ import { isIn } from '../word-classes.ts';
 
 const BRACKETED = /\[[^[\]]{1,400}\]|\{[^{}]{1,400}\}|<[A-Za-z][a-z ]{1,40}>|\(((?:[^()]|\([^()]{0,40}\)){1,400})\)/g;
 const BETWEEN_SENTENCES = /(^|\n|[.!?:\]]["”']?|(^|\s)\w{1,3}\))[ \t]*$/;
-/** Marks for a question, a source and its year, a part of speech, or who is spoken to. */
+/** Marks for a question, a source and its year, a part of speech, who is spoken to and how, or a respelling. */
 const NOTE =
-  /^(\d+(\.5)? ?(marks?|points?|pts?|words|min\w*)\b|[A-Z][^()]{1,60}[ ,](1[5-9]|20)\d\d[a-z]?\b|(n|v|v[it]|adj|adv|prep|conj|pron|pl|noun|verb|adjective|adverb|informal|formal|BrE|AmE)\b\.?$|T ?\/ ?F$|to ([A-Z]\w+|\w+self|the (class|audience))$|(\w+ly,? ?){1,2}$)/;
+  /^(\d+(\.5)? ?(marks?|points?|pts?|words|min\w*)\b|[A-Z][^()]{1,60}[ ,](1[5-9]|20)\d\d[a-z]?\b|(n|v|v[it]|adj|adv|prep|conj|pron|pl|noun|verb|adjective|adverb|informal|formal|BrE|AmE)\b\.?$|T ?\/ ?F$|to ([A-Z]\w+|\w+self|the (class|audience))$|(\w+ly,? ?){1,2}$|pronounced |([a-z]+-)*[A-Z]{2,}(-[a-z]+)+$|([a-z]+-)+[A-Z]{2,}$)/;
 /** "[1]" is bracketed too. A raised number that has lost its place in pasting touches its word: "the house.12". */
 const FOOTNOTE_MARK =
   /(?<=[a-z]{2}[.,;!?]["”']?|[a-z][.!?]?["”)]|[a-z]{4})(?<!\b(?:fig|vol|no|pp|ch|ex|pg|rs)\.)\^?\d{1,2}(?=[.,]?(?:\s|$))/gi;
@@ -32,7 +32,8 @@ function isAside(words: string, before: string, after: string): boolean {
   const all = words.toLowerCase().match(/[a-z]+/g) ?? [];
   const isHint = /(_|\.{4}) ?$/.test(before) || /^ ?(_|\.{4})/.test(after);
   const isAction =
-    /^[A-Z].*[a-z][.!]$|^(He|She) [a-z]+s\b/.test(words) || (all.length <= 6 && all.slice(0, 2).some(isDirectionWord));
+    /^[A-Z].*[a-z][.!]$|^(He|She) [a-z]+s\b/.test(words) ||
+    (all.length <= 6 && all.slice(0, all[0] === 'with' ? 4 : 2).some(isDirectionWord));
   if (isHint || isAction || isIn('references', all[0]) || NOTE.test(words)) return true;
   // Brackets around a number at the start of a line are a sum's or a telephone's.
   return all.some((word) => word.length > 1) && BETWEEN_SENTENCES.test(before);

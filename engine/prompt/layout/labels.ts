@@ -35,7 +35,8 @@ function namesSpeaker(name: string, timesUsed: number): boolean {
 
 function isHeading([written, word, sign, short, runsOn]: RegExpExecArray): boolean {
   if (sign || short || (/^(Q|A(?=\d+$))/.test(written) && word?.length === 1)) return true;
-  // "Part 2 is harder" is a sentence.
+  // "Part 2 is harder" is a sentence, and "No. I am" an answer.
+  if (/^no\b\D+$/i.test(written)) return false;
   return isIn('headings', word) && !/[a-z]$/.test(runsOn ?? '');
 }
 

@@ -33,6 +33,7 @@ function valuesOf(name: string): number[] {
 function isBareMarker(name: string, before: string, after: string): boolean {
   if (/^\t+[^\t\d]/.test(after)) return true;
   if (!/^\d/.test(name)) return false;
+  if (/^\d\.\d\.\d$/.test(name)) return /^ [a-z]/i.test(after);
   const isPage = /(\w+\W+){4}$/.test(before.slice(-40)) && /^ *\n\s*([a-z]+[ ,]+){3}/i.test(after);
   if (isPage || /^( {2,}\W?[a-z]| ?\([a-h]\)| [A-Z]\w*:| (the|he|she|it|we|they|you) )/i.test(after)) return true;
   // "20 Americans", "3 May" and "5 GB" count something.

@@ -29,7 +29,8 @@ function isLetterA(written: string, before: string, after: string): boolean {
   if (isInSum || isInSeries) return true;
   if (written === 'a')
     return hasNoNoun && (/\bletter ['"“]?$/i.test(before) || new RegExp(`${OPERATOR} $`).test(before));
-  const isMidSentence = /\b[a-z]+,? $/.test(before) && /^[a-z]/.test(next);
+  const isMidSentence =
+    (/\b([a-z]+|M(rs?|s)\.?) $/.test(before) || isIn('functionWords', lastWord(before))) && /^[a-z]/.test(next);
   const isShouted = !/[a-z]/.test(before.slice(-20) + after.slice(0, 20)) && next !== '';
   return (
     hasNoNoun || /^(-[A-Za-z]|[&*])/.test(after) || isMidSentence || (!isShouted && isIn('lettered', lastWord(before)))
@@ -71,6 +72,8 @@ export function letterRules(lexicon: Dictionary): Rule[] {
           ]
         : [],
     ),
+    // The end of a title, on the line above, says nothing of an A.
+    rule(String.raw`(?<=[\n\t] *| {2})A(?= )`, (_, __, after) => [isLetterA('A', '', after) ? 'A' : 'a']),
     rule("([A-Za-z])('s)?(?![A-Za-z]|'[A-Za-z])", letter),
   ];
 }

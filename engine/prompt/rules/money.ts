@@ -41,8 +41,8 @@ function money({ sign, amount: written, country, upTo, scale }: Money, before: s
 
   const small = Number(decimals);
   const counts = whole === '1' ? ['one', 'a'] : quantity(whole || '0');
-  // "$5 to $10" may name the currency once.
-  const unnamed = new RegExp(`^ (to|or|and) ${CURRENCY}`).test(after) ? quantity(whole) : [];
+  // "$5 to $10" and "$5 dollars" may name the currency once.
+  const unnamed = new RegExp(`^ ((to|or|and) ${CURRENCY}|${singular(unit)})`).test(after) ? quantity(whole) : [];
   if (!cent || small === 0) return [...join(counts, namesAfter(whole)), ...unnamed];
   const cents = agreeing(cent, { amount: String(small), before, after });
   const smalls = join(cardinal(small), [...cents, ...(sign === '£' ? ['P'] : [])]);

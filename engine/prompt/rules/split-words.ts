@@ -14,7 +14,7 @@ const BLANK_RULES: Rule[] = [
     ([written = '']) => [written.toLowerCase().replaceAll(' ', ''), ''],
     'i',
   ),
-  rule(String.raw`(?<![a-z])_(?: ?_)*(?![_a-z])|\.{5,}|-{4,}`, () => [BLANK, ''], 'i'),
+  rule(String.raw`(?<![a-z])_(?: ?_)*(?![_a-z])(?:'s\b)?|\.{5,}|-{4,}`, () => [BLANK, ''], 'i'),
 ];
 
 export function splitWordRules(lexicon: Dictionary): Rule[] {

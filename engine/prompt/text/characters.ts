@@ -22,6 +22,7 @@ const REPLACEMENTS: [RegExp, string][] = [
   [/[µμ]/u, 'µ'],
   [/[™℠®©]/u, ' '],
   [/№/u, '#'],
+  [/。/u, '. '],
   [/[⁄∕]/u, '/'],
   [/[【〔]/u, '['],
   [/[】〕]/u, ']'],
@@ -49,7 +50,7 @@ function foldCharacter(character: string): string {
   const plain = character.normalize('NFKD').replace(/\p{M}/gu, '');
   if (/[①-⑳Ⓐ-⓪]/u.test(character)) return `(${plain})`;
   // "1½" is "1 1/2", not "11/2".
-  if (plain.includes('⁄')) return ` ${plain.replace('⁄', '/')}`;
+  if (plain.includes('⁄')) return ` ${plain.replace('⁄', '/')} `;
   return [...plain].map((letter) => LETTERS.get(letter) ?? letter).join('');
 }
 
@@ -59,6 +60,7 @@ const UNFOLDED = /\r\n|\P{M}(?:(?!\p{Default_Ignorable_Code_Point})\p{M})+|[^\t\
 export function foldCharacters(typed: MappedText): MappedText {
   return typed
     .replace(/(\d)\uFE0F?\u20E3/gu, ([, keycap]) => `(${keycap}) `)
+    .replace(/(?<=[a-z][.,]?)[ᵃᵇᶜᵈᵉ]/gu, ([footnote]) => `[${footnote.normalize('NFKD')}]`)
     .replace(UNFOLDED, ([[character = '']]) => foldCharacter(character));
 }
 

@@ -26,6 +26,9 @@ export function withoutHtml(typed: MappedText): MappedText {
     .replace(ENTITY, ([, name]) => decodeHTML(`&${name}`))
     .replace(UNSEEN, ' ')
     .replace(/<sup>([-−]?\d{1,3}|n)<\/sup>/gi, ([, written = '']) => raised(written))
+    .replace(/<sup>([a-z])<\/sup>/gi, ({ 1: letter, index, input }) =>
+      /[a-z][a-z.,]$/i.test(input.slice(Math.max(index - 2, 0), index)) ? `[${letter}]` : `^${letter}`,
+    )
     .replace(INLINE_TAG, '')
     .replace(BLOCK_TAG, '\n')
     .replace(COLOUR_CODE, '');

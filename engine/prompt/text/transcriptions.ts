@@ -12,6 +12,8 @@ const IS_PHONETIC = new RegExp(`[${PHONETIC}]`, 'u');
 
 /** In "he/she/it" the slashes touch words, and in "I went / to town / today" they touch nothing. */
 const SLASHED = /(?<![\p{L}\p{N}/:<])([/\\])(?![\s/])[\p{L}\p{M}'’:.,() ‿-]{1,40}(?<!\s)\1(?![\p{L}\p{N}/])/gu;
+/** A word list may leave no space: "ten/ten/". */
+const ATTACHED = /(?<=(?:^|\s)[A-Za-z]{1,20})\/[a-z':]{1,20}\/(?=[\s,;.]|$)/g;
 const ENCLOSED = /(?<![\p{N}/])([/\\|])[^/\\|\n]{1,300}\1|\[[^[\]\n]{1,300}\]|\([^()\s]{1,40}\)/uy;
 
 /** Between its marks, most words of a transcription have a phonetic letter. Prose between two transcriptions has none. */
@@ -36,6 +38,7 @@ export function withoutTranscriptions(typed: MappedText): MappedText {
   return typed
     .replace(/.+/gs, ([text]) => blankEnclosed(text))
     .replace(SLASHED, ' ')
+    .replace(ATTACHED, ' ')
     .replace(WORD, ([word]) =>
       IS_PHONETIC.test(word) || /[ˈˌ].*[æðθ]|[æðθ].*[ˈˌ]/u.test(word.slice(0, 40)) ? ' ' : word,
     );

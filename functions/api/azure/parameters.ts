@@ -1,7 +1,7 @@
 // The Pronunciation-Assessment header. Real clients vary the case of keys and values, and send "True" as a string.
 
 import { z } from 'zod';
-import type { Accent } from '../../../shared/assessment.ts';
+import { type Accent, accentSchema } from '../../../shared/assessment.ts';
 import { Problem, quote } from '../../../shared/problem.ts';
 import { validate } from '../../../shared/validate.ts';
 import { parseJson } from '../validate.ts';
@@ -41,8 +41,8 @@ function decode(header: string): string {
 
 /** Most clients send en-US whoever speaks, so it does not rule a British accent out. */
 const ACCENTS = new Map<string, Accent>([
+  ...accentSchema.options.filter((tag) => tag !== 'any').map((tag): [string, Accent] => [tag.toLowerCase(), tag]),
   ['en-us', 'any'],
-  ['en-gb', 'en-GB'],
 ]);
 
 export function accentOf(language = ''): Accent {
@@ -50,7 +50,7 @@ export function accentOf(language = ''): Accent {
   if (accent) return accent;
   throw new Problem(
     'unsupported_language',
-    `Only language=en-US and language=en-GB are served, and the query has ${language ? quote(language) : 'none'}.`,
+    `Only language=${accentSchema.options.slice(1).join(' and language=')} are served, and the query has ${language ? quote(language) : 'none'}.`,
   );
 }
 

@@ -48,6 +48,9 @@ describe('layout may go unread, and may be read', () => {
     'feed the hens⁴',
     'feed the hens<sup>4</sup>',
     'feed the hens.4',
+    'feedᵃ the hens<sup>b</sup>',
+    '1、feed。2、the hens',
+    'feed (with a grin) the hens (pronounced HENZ)',
     'feed the hens† (2 marks)',
     'feed (coughs) the hens (see page 9)',
     'feed the hens (Hill, 1998)',
@@ -77,7 +80,7 @@ test.each([
   '<table><tr><td>feed</td><td>the</td></tr></table><!-- draft --><img src="a.png">hens',
   'feed /fiːd/ the [ðə] hens /henz/',
   'feed the hens /ˈfiːd ðə henz/',
-  'feed fiːd the hens',
+  'feed fiːd the hens/henz/',
 ])('nothing but the words is read in %j', async (text) => {
   expect((await read(text)).map(({ readings }) => readings[0][0].spoken)).toEqual(['feed', 'the', 'hens']);
 });
@@ -91,6 +94,7 @@ test.each([
   ['40 Romans came', 'forty romans came'],
   ['I am 9. She is 10.', 'i am nine she is ten'],
   ['A is for ant.\nB is for bee.', 'a is for ant b is for bee'],
+  ['NO. I AM NOT', 'no i am not'],
   ['Part 2 is hard', 'part two is hard'],
   ['he/she/it / we / they', 'he she it we they'],
   ['(two hens)', 'two hens'],

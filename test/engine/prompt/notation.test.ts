@@ -57,6 +57,7 @@ test.each([
   ['2.500,5 km', 'two thousand five hundred point five kilometers'],
   ['2.5 hrs', 'two and a half hours'],
   ['3/4 cup', 'three quarters of a cup'],
+  ['$3 dollars for ½x', 'three dollars for half x'],
   ['Rs. 40', 'forty rupees'],
   ['yes/no', 'yes no', 'yes or no'],
   ['D-O-G', 'd o g'],
@@ -70,6 +71,7 @@ test.each([
   ['Hepatitis A spreads', 1],
   ['She got an A.', 3],
   ['A is for ant', 0],
+  ['Is A bigger?', 1],
   ['from A to Z', 1],
   ['a, b and c', 0],
   ['a + b', 0],
@@ -82,6 +84,7 @@ test.each([
 
 test.each([
   ['A hen ran', 0],
+  ['My plan\nA hen ran', 2],
   ['We read A Tale of Two Cities', 2],
   ['THIS IS A HEN', 2],
   ['I plan a trip', 2],
