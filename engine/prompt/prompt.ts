@@ -9,9 +9,11 @@ import { accentsOf, adapt } from './accents.ts';
 import { putInContext } from './context.ts';
 import { guessPronunciation } from './letter-to-sound.ts';
 import type { Lexicon } from './lexicon.ts';
-import { normalise } from './normalise.ts';
+import { normalise, type Token } from './normalise.ts';
 import { applyPronunciations } from './pronunciations.ts';
-import { accentsIn, lookUpWord, promptWord } from './word.ts';
+import { accentsIn, type LookUpOptions, lookUpWord, promptWord } from './word.ts';
+
+const PARTS_BETWEEN_PAUSES = 50;
 
 export interface PromptModels {
   lexicon: Lexicon;
@@ -20,7 +22,7 @@ export interface PromptModels {
 
 export interface PromptOptions extends PromptModels {
   accent?: Accent;
-  /** Awaited before each guess, which takes a millisecond or two. */
+  /** Awaited between the steps of a long prompt, and before each guess. */
   pause?: () => Promise<void>;
 }
 
@@ -33,6 +35,18 @@ function withFinalE(word: PromptWord): PromptWord {
   });
 }
 
+function partOf(text: string, { span, readings, optional, isName }: Token, options: LookUpOptions): PromptPart {
+  const written = text.slice(...span);
+  const words = readings.map((reading) => reading.split(' ').map((word) => lookUpWord(word, { ...options, isName })));
+  const accented = /ée?$/i.test(written.normalize());
+  return {
+    text: written,
+    span,
+    optional,
+    readings: accented ? words.map((reading) => reading.map(withFinalE)) : words,
+  };
+}
+
 /**
  * Every right way to read a text aloud, down to the phones.
  * @example await readPrompt('The car costs $500.', [], { lexicon, speller, accent: 'en-GB' })
@@ -43,19 +57,11 @@ export async function readPrompt(
   { lexicon, speller, accent = DEFAULT_ACCENT, pause }: PromptOptions,
 ): Promise<PromptPart[]> {
   const accents = accentsOf(accent);
-  const parts = normalise(text, lexicon).map(({ span, readings, optional, isName }): PromptPart => {
-    const written = text.slice(...span);
-    const accented = /ée?$/i.test(written.normalize());
-    const words = readings.map((reading) =>
-      reading.split(' ').map((word) => lookUpWord(word, { lexicon, accents, isName })),
-    );
-    return {
-      text: written,
-      span,
-      optional,
-      readings: accented ? words.map((reading) => reading.map(withFinalE)) : words,
-    };
-  });
+  const parts: PromptPart[] = [];
+  for (const token of normalise(text, lexicon)) {
+    parts.push(partOf(text, token, { lexicon, accents }));
+    if (parts.length % PARTS_BETWEEN_PAUSES === 0) await pause?.();
+  }
   // The caller's own pronunciations come last, because they stay just as they were given.
   putInContext(text, parts);
   applyPronunciations(text, parts, { entries: given, accents });

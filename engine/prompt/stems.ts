@@ -154,7 +154,9 @@ export function pronounce(word: string, lexicon: Dictionary, isName = false, dep
     );
 
   const american = (): string[] =>
-    firstFound(AMERICAN_SPELLINGS, ([british, spelling]) => lexicon.lookUp(word.replace(british, spelling)));
+    firstFound(AMERICAN_SPELLINGS, ([british, spelling]) =>
+      british.test(word) ? lexicon.lookUp(word.replace(british, spelling)) : [],
+    );
   const prefixed = (): string[] =>
     firstFound(PREFIXES, ([prefix, phones]) =>
       word.startsWith(prefix) && word.length >= prefix.length + 4
@@ -165,8 +167,9 @@ export function pronounce(word: string, lexicon: Dictionary, isName = false, dep
     firstFound([...word].keys(), (cut) => {
       if ([word.slice(0, cut), word.slice(cut)].some((half) => half.length < 4 && !SHORT_HALVES.includes(half)))
         return [];
-      const tails = lexicon.lookUp(word.slice(cut)).map((tail) => tail.replaceAll('1', '2'));
-      return lexicon.lookUp(word.slice(0, cut)).flatMap((head) => tails.map((tail) => `${head} ${tail}`));
+      return lexicon
+        .lookUp(word.slice(0, cut))
+        .flatMap((head) => lexicon.lookUp(word.slice(cut)).map((tail) => `${head} ${tail.replaceAll('1', '2')}`));
     });
 
   const ways = [american, () => firstFound(INFLECTIONS, suffixed)];

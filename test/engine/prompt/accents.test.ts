@@ -30,6 +30,7 @@ test.each([
   ['bath', 'B AE TH', 'B AA TH'],
   ['scheduled', undefined, 'SH EH D Y UW L D'],
   ['far away', undefined, 'F AA'],
+  ['eight wheels', undefined, 'EY'],
 ])('%s is %s only in the US, and %s only in Britain', async (text, american, british) => {
   const only = { 'en-US': american, 'en-GB': british };
   const every = [american, british].filter(Boolean);

@@ -171,6 +171,12 @@ test('other work has the thread between guesses, and a word is guessed once', as
   expect(pauses).toBe(2);
 });
 
+test('a long prompt lets other work in, though it has nothing to guess', async () => {
+  let pauses = 0;
+  await engine.readPrompt({ text: 'hen '.repeat(500) }, { pause: async () => void pauses++ });
+  expect(pauses).toBe(10);
+});
+
 test('an entry counts words as they are written, and may name a hyphenated one', async () => {
   const given = [
     { word: 'and', occurrence: 1, accept: ['N'] },
