@@ -5,3 +5,4 @@ export { default } from './api/index.ts';
 export { AssessmentChain } from './chain/index.ts';
 export { SubjectIndex } from './chain/subject.ts';
 export { Classify } from './classify/index.ts';
+export { Logger } from './log.ts';

@@ -79,7 +79,9 @@ export type Usage = z.infer<typeof usageSchema>;
 /** What an app's token allows. */
 export interface Grant extends Omit<TokenRequest, 'ttlSeconds' | 'text'> {
   id: string;
-  /** A digest of the prompt. */
+  /** Epoch milliseconds. Erasing the subject ends the tokens issued before. */
+  issuedAt?: number;
+  /** A digest of the prompt. The subject's object has its text. */
   prompt?: string;
 }
 
@@ -87,8 +89,10 @@ export interface Grant extends Omit<TokenRequest, 'ttlSeconds' | 'text'> {
 export interface Caller {
   kind: 'key' | 'token' | 'azure';
   keyId: string;
+  /** For a token of either kind. */
+  tokenId?: string;
   tenant: Tenant;
-  /** Billed this month. */
+  /** Billed this month, as it was up to a minute ago. */
   monthSeconds: number;
   grant?: Grant;
 }
@@ -97,6 +101,7 @@ export interface Caller {
 export interface Entry {
   id: string;
   tenant: string;
+  tokenId?: string;
   createdAt: string;
   billableSeconds: number;
   /** Null once it is erased or has expired. */

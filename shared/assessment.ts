@@ -109,6 +109,7 @@ const summarySchema = z.object({
   subject: z.string().optional(),
   reference: z.string().optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
+  tokenId: z.string().optional().describe('The token that it was made with.'),
   audio: z.object({
     durationSeconds: z.number(),
     format: z.string(),
@@ -168,9 +169,12 @@ export interface Judgement extends Pick<Assessment, 'scores' | 'delivery' | 'wor
   quality: Quality;
 }
 
-/** The body of a webhook. */
-export interface WebhookEvent {
+interface EventHeader {
   type: `assessment.${Exclude<Assessment['status'], 'processing'>}`;
   timestamp: string;
-  data: Assessment;
 }
+
+/** The body of a webhook. One that was too large for its receiver is `truncated`: fetch the rest by `data.id`. */
+export type WebhookEvent =
+  | (EventHeader & { truncated?: undefined; data: Assessment & { truncated?: undefined } })
+  | (EventHeader & { truncated: true; data: Omit<Assessment, 'words' | 'practice'> & { truncated: true } });

@@ -57,14 +57,23 @@ export const tokenRequestSchema = z.strictObject({
   strictness: strictnessSchema.optional(),
   maxAssessments: z.int().min(1).max(1000).optional(),
   reference: labelSchema.optional().describe('Given to each of its assessments.'),
+  anyReference: z.boolean().optional().describe('Lets the app choose each `reference`. Never for a mark that counts.'),
   model: labelSchema.optional().describe('Pinned for each of its assessments.'),
 });
 
-export const tokenSchema = z.object({ token: z.string(), expiresAt: z.iso.datetime() });
+export const tokenSchema = z.object({
+  token: z.string(),
+  tokenId: z.string().describe('Its assessments carry this, and lists filter on it. It is no secret.'),
+  expiresAt: z.iso.datetime(),
+});
 
 export const listQuerySchema = z.object({
   subject: labelSchema.optional(),
   reference: labelSchema.optional(),
+  tokenId: z
+    .string()
+    .regex(/^[0-9a-f]{24}$/, 'It must be the tokenId that came with a token, and not the token.')
+    .optional(),
   cursor: z
     .string()
     .regex(/^\d{1,15}-[0-9a-f]{64}$/, 'It must be the cursor of the page before.')

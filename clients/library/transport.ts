@@ -109,7 +109,7 @@ async function sendOnce(options: Options, call: Call): Promise<unknown> {
 
 function mayPass({ code, status, retryAfterSeconds = 0 }: PhonemarkError, repeatable: boolean): boolean {
   if (retryAfterSeconds > LONGEST_WAIT_SECONDS || code === 'not_configured') return false;
-  return status === 429 || (repeatable && (status === undefined || status >= 500));
+  return status === 408 || status === 429 || (repeatable && (status === undefined || status >= 500));
 }
 
 export async function send<T>(options: Options, call: Call): Promise<T> {

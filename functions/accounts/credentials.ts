@@ -4,18 +4,23 @@ import { decode, sign, verify } from 'hono/jwt';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { JwtTokenExpired } from 'hono/utils/jwt/types';
 import type { Caller, Grant } from '../../shared/accounts.ts';
-import { digest } from '../../shared/digest.ts';
+import { digest, randomHex } from '../../shared/digest.ts';
+import { idOfKey } from '../../shared/keys.ts';
 import type { Token } from '../../shared/requests.ts';
 import { type Account, CONFIGURED_KEY } from './directory.ts';
-import { idOfKey } from './keys.ts';
 
 export type Identity = Caller | 'admin' | 'unknown' | 'revoked' | 'expired';
-type Claims = { exp: number; keyId: string; grant?: Grant };
+/** An app's token has a grant, with its id in it. A token of Azure's protocol has only an id. */
+type Claims = { exp: number; keyId: string; grant?: Grant; id?: string };
 type Find = (keyId: string) => Promise<Account | null>;
 
-/** With the configured key in it, so that changing that key ends its tokens too. */
+/** PHONEMARK_API_KEY has no row to revoke, so it is part of its tokens' secret: changing it ends them. */
 function signingSecret(env: Cloudflare.Env, keyId: unknown): Promise<string> {
   return digest(env.PHONEMARK_TOKEN_SECRET, keyId === CONFIGURED_KEY && env.PHONEMARK_API_KEY);
+}
+
+export function newTokenId(): string {
+  return randomHex(12);
 }
 
 /** Without a grant, it is a token of Azure's protocol. */
@@ -25,9 +30,15 @@ export async function issueToken(
   ttlSeconds: number,
   grant?: Grant,
 ): Promise<Token> {
-  const claims: Claims = { exp: Math.ceil(Date.now() / 1000) + ttlSeconds, keyId, grant };
+  const tokenId = grant?.id ?? newTokenId();
+  const claims: Claims = {
+    exp: Math.ceil(Date.now() / 1000) + ttlSeconds,
+    keyId,
+    ...(grant ? { grant } : { id: tokenId }),
+  };
   return {
     token: await sign(claims, await signingSecret(env, keyId), 'HS256'),
+    tokenId,
     expiresAt: new Date(1000 * claims.exp).toISOString(),
   };
 }
@@ -44,24 +55,26 @@ async function isSecret(credential: string, secret: string | undefined): Promise
   return Boolean(secret?.trim()) && timingSafeEqual(credential, secret!.trim());
 }
 
-function callerOf(account: Account | null, kind: Caller['kind'], keyId: string, grant?: Grant): Identity {
+function callerOf(account: Account | null, credential: Omit<Caller, 'tenant' | 'monthSeconds'>): Identity {
   if (!account) return 'unknown';
   if (account.revokedAt && Date.parse(account.revokedAt) <= Date.now()) return 'revoked';
-  return { kind, keyId, tenant: account.tenant, monthSeconds: account.monthSeconds, grant };
+  return { ...credential, tenant: account.tenant, monthSeconds: account.monthSeconds };
 }
 
 export async function identify(env: Cloudflare.Env, credential: string, find: Find): Promise<Identity> {
   if (await isSecret(credential, env.PHONEMARK_API_KEY))
-    return callerOf(await find(CONFIGURED_KEY), 'key', CONFIGURED_KEY);
+    return callerOf(await find(CONFIGURED_KEY), { kind: 'key', keyId: CONFIGURED_KEY });
   if (await isSecret(credential, env.PHONEMARK_ADMIN_KEY)) return 'admin';
   const keyId = idOfKey(credential);
   if (keyId) {
     const account = await find(keyId);
     return (await isSecret(await digest(credential), account?.hash ?? undefined))
-      ? callerOf(account, 'key', keyId)
+      ? callerOf(account, { kind: 'key', keyId })
       : 'unknown';
   }
   const claims = env.PHONEMARK_TOKEN_SECRET ? await readClaims(env, credential) : 'unknown';
   if (typeof claims === 'string') return claims;
-  return callerOf(await find(claims.keyId), claims.grant ? 'token' : 'azure', claims.keyId, claims.grant);
+  const { grant, id } = claims;
+  const kind = grant ? 'token' : 'azure';
+  return callerOf(await find(claims.keyId), { kind, keyId: claims.keyId, tokenId: grant?.id ?? id, grant });
 }

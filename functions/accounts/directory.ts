@@ -5,12 +5,14 @@ import { sleep } from '../../shared/sleep.ts';
 import { log } from '../log.ts';
 import { type Database, type TenantRow, tenantOf } from './tenants.ts';
 
-/** A copy is read again in the background after the first, and before use after the second. */
+/** A copy this old is read again in the background. */
 const REFRESH_MS = 30_000;
+/** A copy this old is read again before it is used. */
 const STALE_MS = 60_000;
 /** How long a copy serves while the database cannot be reached. */
 const OUTAGE_MS = 15 * 60_000;
-const PATIENCE_MS = 1000;
+/** How long a request waits for the database before it uses a stale copy. */
+const LONGEST_WAIT_MS = 1000;
 const MOST_COPIES = 2000;
 
 /** Stands for PHONEMARK_API_KEY, which has no row. */
@@ -24,6 +26,7 @@ export interface Account {
 }
 
 const copies = new Map<string, { account: Account; readAt: number; refreshAt: number; failedAt?: number }>();
+/** Counts changes to tenants and keys, so that a read which began before one is not cached. */
 let changes = 0;
 
 async function read(db: Database, keyId: string): Promise<Account | null> {
@@ -40,11 +43,12 @@ async function read(db: Database, keyId: string): Promise<Account | null> {
 }
 
 async function refresh(db: D1Database, keyId: string): Promise<Account | null> {
-  const [readAt, seen] = [Date.now(), changes];
+  const readAt = Date.now();
+  const changesBefore = changes;
   // A new key may not have reached the replica.
   const account = (await read(db.withSession('first-unconstrained'), keyId)) ?? (await read(db, keyId));
   if (copies.size >= MOST_COPIES) copies.delete(copies.keys().next().value!);
-  if (account && seen === changes) copies.set(keyId, { account, readAt, refreshAt: readAt + REFRESH_MS });
+  if (account && changes === changesBefore) copies.set(keyId, { account, readAt, refreshAt: readAt + REFRESH_MS });
   return account;
 }
 
@@ -53,15 +57,18 @@ export async function findAccount(
   keyId: string,
   context: Pick<ExecutionContext, 'waitUntil'>,
 ): Promise<Account | null> {
-  const [copy, now] = [copies.get(keyId), Date.now()];
+  const copy = copies.get(keyId);
+  const now = Date.now();
   if (!copy || now >= copy.readAt + OUTAGE_MS) return refresh(db, keyId);
   const stale = now >= copy.readAt + STALE_MS;
-  if (stale ? now < (copy.failedAt ?? 0) + REFRESH_MS : now < copy.refreshAt) return copy.account;
+  // After a failure the stale copy serves for a while, so that an outage does not hold up every request.
+  const nextReadAt = stale ? (copy.failedAt ?? 0) + REFRESH_MS : copy.refreshAt;
+  if (now < nextReadAt) return copy.account;
   copy.refreshAt = now + REFRESH_MS;
   const fresh = refresh(db, keyId).catch((error: unknown) => log('database_failed', { error: String(error) }));
   context.waitUntil(fresh);
   if (!stale) return copy.account;
-  const account = await Promise.race([fresh, sleep(PATIENCE_MS)]);
+  const account = await Promise.race([fresh, sleep(LONGEST_WAIT_MS)]);
   if (account !== undefined) return account;
   copy.failedAt = now;
   return copy.account;
@@ -71,8 +78,4 @@ export async function findAccount(
 export function forgetAccounts(tenant: string): void {
   changes++;
   for (const [keyId, { account }] of copies) if (account.tenant.id === tenant) copies.delete(keyId);
-}
-
-export function countSeconds(tenant: string, seconds: number): void {
-  for (const { account } of copies.values()) if (account.tenant.id === tenant) account.monthSeconds += seconds;
 }

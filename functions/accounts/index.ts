@@ -1,15 +1,15 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import type { Entry, Grant, Key, NewTenant, ShownKey, Tenant, TenantChange, Usage } from '../../shared/accounts.ts';
-import type { Assessment } from '../../shared/assessment.ts';
+import type { WebhookEvent } from '../../shared/assessment.ts';
 import type { ListQuery, Token } from '../../shared/requests.ts';
 import { type Identity, identify, issueToken } from './credentials.ts';
-import { countSeconds, findAccount, forgetAccounts } from './directory.ts';
+import { findAccount, forgetAccounts } from './directory.ts';
 import { createKey, listKeys, revokeKey } from './keys.ts';
-import { bill, readUsage } from './ledger.ts';
+import { bill, pruneLedger, readMonth, readUsage } from './ledger.ts';
 import { listRecords, record } from './records.ts';
 import { freezeUsage, reportToStripe } from './stripe.ts';
 import { changeTenant, createTenant, listTenants, readTenant } from './tenants.ts';
-import { sendWebhook } from './webhooks.ts';
+import { sendWebhook, type WebhookOutcome } from './webhooks.ts';
 
 /** Everything that touches the database. A method gives null where there is no such tenant or key. */
 export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
@@ -54,8 +54,7 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
   /** Bills an assessment and brings its record up to date, both or neither. It is safe to repeat. */
   async enter(entry: Entry): Promise<void> {
     const { DB } = this.env;
-    const [billed] = await DB.batch([bill(DB, entry), await record(DB, entry)]);
-    if (billed!.results.length) countSeconds(entry.tenant, entry.billableSeconds);
+    await DB.batch([bill(DB, entry), ...(await record(DB, entry))]);
   }
 
   listRecords(tenant: string, query: ListQuery): ReturnType<typeof listRecords> {
@@ -66,12 +65,25 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
     return readUsage(this.env.DB, tenant, from, to);
   }
 
-  /** To the address that the tenant has now, so that mending it mends the retries too. */
-  async sendWebhook(tenant: string, assessment: Assessment): Promise<void> {
-    await sendWebhook((await readTenant(this.env.DB, tenant))!, assessment);
+  readMonth(tenant: string, month: string, ids: string[]): ReturnType<typeof readMonth> {
+    return readMonth(this.env.DB, tenant, month, ids);
   }
 
-  reportToStripe(): Promise<void> {
-    return reportToStripe(this.env);
+  /** To the address that the tenant has now, so that mending it mends the retries too. */
+  async sendWebhook(tenant: string, data: WebhookEvent['data']): Promise<WebhookOutcome> {
+    return sendWebhook((await readTenant(this.env.DB, tenant))!, data);
+  }
+
+  /** Throws unless the database can be reached and has had its latest migration. */
+  async requireDatabase(): Promise<void> {
+    await this.env.DB.prepare('SELECT 1 FROM token_records LIMIT 0').run();
+  }
+
+  async runHourly(): Promise<void> {
+    try {
+      await reportToStripe(this.env);
+    } finally {
+      await pruneLedger(this.env.DB);
+    }
   }
 }

@@ -6,19 +6,26 @@ import type { ListQuery } from '../../shared/requests.ts';
 import type { Database } from './tenants.ts';
 
 const LABELS = ['subject', 'reference'] as const;
+const AFTER_ALL_POSITIONS = '~';
 
 function digests(tenant: string, labels: Pick<ListQuery, (typeof LABELS)[number]>): Promise<(string | null)[]> {
   return Promise.all(LABELS.map((name) => (labels[name] === undefined ? null : digest(tenant, labels[name]))));
 }
 
-/** Adds the entry's record, or removes it if the assessment is gone. */
-export async function record(db: Database, { id, tenant, createdAt, labels }: Entry): Promise<D1PreparedStatement> {
+/** Adds the entry's records, or removes them if the assessment is gone. */
+export async function record(db: Database, entry: Entry): Promise<D1PreparedStatement[]> {
+  const { id, tenant, tokenId, createdAt, labels } = entry;
   const position = `${Date.parse(createdAt)}-${id}`;
-  return labels
+  const own = labels
     ? db
         .prepare('INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?)')
         .bind(tenant, position, ...(await digests(tenant, labels)))
     : db.prepare('DELETE FROM records WHERE tenant = ? AND position = ?').bind(tenant, position);
+  if (!tokenId) return [own];
+  const byToken = labels
+    ? 'INSERT OR IGNORE INTO token_records VALUES (?, ?, ?)'
+    : 'DELETE FROM token_records WHERE tenant = ? AND token_id = ? AND position = ?';
+  return [own, db.prepare(byToken).bind(tenant, tokenId, position)];
 }
 
 export async function listRecords(
@@ -26,13 +33,15 @@ export async function listRecords(
   tenant: string,
   query: ListQuery,
 ): Promise<{ ids: string[]; cursor: string | null }> {
-  const wanted = await digests(tenant, query);
-  const conditions = LABELS.filter((_, index) => wanted[index]).map((name) => `AND ${name} = ?`);
+  const [subject, reference] = await digests(tenant, query);
+  const filters = Object.entries({ subject, reference, token_id: query.tokenId }).filter(([, value]) => value);
+  const tables = query.tokenId ? 'token_records CROSS JOIN records USING (tenant, position)' : 'records';
+  const conditions = filters.map(([column]) => `AND ${column} = ?`).join(' ');
   const { results } = await db
     .prepare(
-      `SELECT position FROM records WHERE tenant = ? AND position < ? ${conditions.join(' ')} ORDER BY position DESC LIMIT ?`,
+      `SELECT position FROM ${tables} WHERE tenant = ? AND position < ? ${conditions} ORDER BY position DESC LIMIT ?`,
     )
-    .bind(tenant, query.cursor ?? '~', ...wanted.filter(Boolean), query.limit + 1)
+    .bind(tenant, query.cursor ?? AFTER_ALL_POSITIONS, ...filters.map(([, value]) => value), query.limit + 1)
     .all<{ position: string }>();
   const page = results.slice(0, query.limit).map(({ position }) => position);
   return {

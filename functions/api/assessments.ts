@@ -7,7 +7,7 @@ import { fieldsSchema, listQuerySchema } from '../../shared/requests.ts';
 import { chainOf, notFound, readerOf } from '../chain/objects.ts';
 import { assess } from '../upload/assess.ts';
 import { jsonBodySchema, readForm } from '../upload/form.ts';
-import { labelUnder } from '../upload/terms.ts';
+import { subjectUnder } from '../upload/terms.ts';
 import { type Api, accounts } from './context.ts';
 import { addRoute, answer, NO_CONTENT } from './openapi.ts';
 
@@ -41,7 +41,7 @@ addRoute(
   },
   async (c) => {
     const awaited = !/\brespond-async\b/i.test(c.req.header('Prefer') ?? '');
-    const assessment = await assess(c, (hold) => readForm(c.req.raw, hold), awaited);
+    const assessment = await assess(c, { read: (admission) => readForm(c.req.raw, admission), awaited });
     c.header('Location', `/v1/assessments/${assessment.id}`);
     return awaited ? c.json(assessment) : c.json(assessment, 202, { 'Preference-Applied': 'respond-async' });
   },
@@ -60,7 +60,7 @@ addRoute(
   },
   async (c, { query }) => {
     const reader = readerOf(c.var.caller);
-    const subject = labelUnder(c.var.caller.grant, 'subject', query.subject);
+    const subject = subjectUnder(c.var.caller.grant, query.subject);
     const { ids, cursor } = await accounts().listRecords(reader.tenant, { ...query, subject });
     const found: (Summary | null)[] = [];
     while (ids.length)
@@ -112,7 +112,7 @@ addRoute(
       else if (await chain.audioRow(reader, 0)) controller.close();
       else throw new Error('The audio was erased while it was being sent.');
     };
-    // The bytes are the caller's, so no browser may show them as a page.
+    // A caller chose these bytes, so a browser must download them, and never show them as a page.
     return c.body(new ReadableStream({ pull }), 200, {
       'Content-Type': 'application/octet-stream',
       'Content-Disposition': 'attachment',

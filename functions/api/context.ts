@@ -1,6 +1,8 @@
 import { exports } from 'cloudflare:workers';
 import type { Caller } from '../../shared/accounts.ts';
 import type { Accounts } from '../accounts/index.ts';
+import type { TokenRecord } from '../chain/subject.ts';
+import type { Owner } from '../isolate/budget.ts';
 
 export interface Api {
   Bindings: Cloudflare.Env;
@@ -8,6 +10,8 @@ export interface Api {
     startedAt: number;
     /** Set by `allow`. */
     caller: Caller;
+    /** Set by `allow`, for an app's token. */
+    tokenRecord?: TokenRecord;
     /** For the request's log event. */
     logged: object;
   };
@@ -19,6 +23,11 @@ export type Remote<T> = {
     ? (...inputs: Inputs) => Promise<Awaited<Output>>
     : never;
 };
+
+/** The admin key has no `Caller`. */
+export function ownerOf(caller?: Caller): Owner {
+  return { tenant: caller?.tenant.id ?? 'admin', tokenId: caller?.tokenId };
+}
 
 export function accounts(): Remote<Accounts> {
   return exports.Accounts as unknown as Remote<Accounts>;

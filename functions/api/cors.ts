@@ -4,7 +4,7 @@ import type { Api } from './context.ts';
 
 /**
  * A preflight carries no credential, so it cannot name a tenant, and always passes. The request itself is then held
- * to its tenant's origins. Any page may read why a credential was not accepted.
+ * to its tenant's origins. A 401 has no tenant, so any page may read it.
  */
 export async function cors(c: Context<Api>, next: Next): Promise<void> {
   const origin = c.req.header('Origin');

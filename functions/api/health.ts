@@ -1,8 +1,11 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { engine } from '../engine.ts';
-import type { Api } from './context.ts';
+import { type Api, accounts } from './context.ts';
 import { addRoute, answer } from './openapi.ts';
+
+/** Once the database has answered, the isolate asks no more: anyone may call this route, and scoring outlasts an outage. */
+let hasDatabase = false;
 
 export const health = new OpenAPIHono<Api>();
 
@@ -16,5 +19,9 @@ addRoute(
     roles: [],
     responses: { 200: answer('Health', z.object({ status: z.literal('ok'), model: z.string() })) },
   },
-  async (c) => c.json({ status: 'ok', model: await engine.modelName() }),
+  async (c) => {
+    if (!hasDatabase) await accounts().requireDatabase();
+    hasDatabase = true;
+    return c.json({ status: 'ok', model: await engine.modelName() });
+  },
 );

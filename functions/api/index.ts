@@ -2,10 +2,8 @@
 
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { methodNotAllowed } from 'hono/method-not-allowed';
-import { routePath } from 'hono/route';
 import { Problem, quote } from '../../shared/problem.ts';
-import { expectHops } from '../isolate/turns.ts';
-import { log } from '../log.ts';
+import { holdBackLongWork } from '../isolate/turns.ts';
 import { assessments } from './assessments.ts';
 import { requireConfiguration } from './authenticate.ts';
 import { azure } from './azure/routes.ts';
@@ -17,6 +15,7 @@ import { keys } from './keys.ts';
 import { addDescription } from './openapi.ts';
 import { answerError, answerWrongMethod } from './problems.ts';
 import { prompts } from './prompts.ts';
+import { logRequest } from './request-log.ts';
 import { subjects } from './subjects.ts';
 import { tenants } from './tenants.ts';
 import { tokens } from './tokens.ts';
@@ -25,19 +24,12 @@ import { usage } from './usage.ts';
 export const app = new OpenAPIHono<Api>({ strict: false });
 app.use(async (c, next) => {
   c.set('startedAt', Date.now());
-  if (c.req.method === 'POST') expectHops();
+  if (c.req.method === 'POST') holdBackLongWork();
   await next();
   if (!c.res.ok) await drain(c.req.raw);
   c.header('Cache-Control', 'no-store');
   c.header('X-Content-Type-Options', 'nosniff');
-  // The route's pattern, because a path may name a subject.
-  const request = {
-    method: c.req.method,
-    route: routePath(c, -1),
-    status: c.res.status,
-    ms: Date.now() - c.var.startedAt,
-  };
-  log('request', { ...request, tenant: c.var.caller?.tenant.id, keyId: c.var.caller?.keyId, ...c.var.logged });
+  await logRequest(c);
 });
 app.use(cors, requireConfiguration, methodNotAllowed({ app, onMethodNotAllowed: answerWrongMethod }));
 for (const routes of [assessments, subjects, prompts, tokens, usage, tenants, keys, health, azure])
@@ -50,5 +42,5 @@ app.onError((error, c) => answerError(error, c));
 
 export default {
   fetch: app.fetch,
-  scheduled: () => accounts().reportToStripe(),
+  scheduled: () => accounts().runHourly(),
 } satisfies ExportedHandler<Cloudflare.Env>;

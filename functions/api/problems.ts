@@ -8,18 +8,19 @@ export function found<T>(what: string, value: T | null | undefined): T {
 }
 
 /** The database is out of reach, or an object is overloaded or restarting. */
-function willPass(error: Error & { retryable?: boolean; overloaded?: boolean }): boolean {
+function isTemporary(error: Error & { retryable?: boolean; overloaded?: boolean }): boolean {
   return Boolean(error.retryable || error.overloaded) || error.message.includes('D1_');
+}
+
+function problemOf(error: Error): Problem {
+  if (error instanceof Problem) return error;
+  if (isTemporary(error)) return new Problem('busy', 'The service cannot reach its storage now. Try again.');
+  return new Problem('internal_error', "The service failed. The cause is in the operator's log.");
 }
 
 /** The answer to anything that was thrown. `status` takes the place of the problem's own. */
 export function answerError(error: Error, c: Context<Api>, status?: number): Response {
-  const problem =
-    error instanceof Problem
-      ? error
-      : willPass(error)
-        ? new Problem('busy', 'The service cannot reach its storage now. Try again.')
-        : new Problem('internal_error', "The service failed. The cause is in the operator's log.");
+  const problem = problemOf(error);
   c.set('logged', { ...c.var.logged, code: problem.code, error: problem === error ? undefined : error.stack });
   const body = { ...problem.toJSON(), ...(status && { status }) };
   const headers = new Headers({ 'Content-Type': 'application/problem+json' });

@@ -2,8 +2,10 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { checkedPromptSchema } from '../../shared/assessment.ts';
 import { checkSchema } from '../../shared/requests.ts';
 import { engine } from '../engine.ts';
+import { Allowance } from '../upload/allowance.ts';
 import { fieldTooLarge } from '../upload/form.ts';
-import type { Api } from './context.ts';
+import { inPromptTurn } from '../upload/prompt.ts';
+import { type Api, ownerOf } from './context.ts';
 import { addRoute, answer } from './openapi.ts';
 
 export const prompts = new OpenAPIHono<Api>();
@@ -20,5 +22,14 @@ addRoute(
     bodyTooLarge: () => fieldTooLarge('text'),
     responses: { 200: answer('CheckedPrompt', checkedPromptSchema) },
   },
-  async (c, { body }) => c.json(await engine.checkPrompt({ accent: c.var.caller.grant?.accent, ...body })),
+  async (c, { body }) => {
+    const { caller } = c.var;
+    const allowance = new Allowance(c.env, caller);
+    await allowance.requireWorkLeft();
+    allowance.countText(body.text);
+    const fields = { accent: caller.grant?.accent, ...body };
+    const checked = await inPromptTurn(ownerOf(caller), body.text, (options) => engine.checkPrompt(fields, options));
+    allowance.countReadings(checked.parts);
+    return c.json(checked);
+  },
 );

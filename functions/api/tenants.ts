@@ -21,7 +21,10 @@ export async function tenantNamed(id: string): Promise<Tenant> {
   return found('tenant', await accounts().readTenant(id));
 }
 
-/** Children's results go to this address, so it must be encrypted, and a public name. */
+/**
+ * Results are personal data, so the address must be https. It must also be a public name: the flag
+ * `global_fetch_strictly_public` in wrangler.toml then sends it over the internet even if it is in the Worker's own zone.
+ */
 function checkWebhook<T extends TenantChange>(c: Context<Api>, settings: T): T {
   if (!settings.webhookUrl) return settings;
   const { protocol, hostname, username, password } = new URL(settings.webhookUrl);

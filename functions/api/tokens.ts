@@ -1,13 +1,15 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import type { Grant } from '../../shared/accounts.ts';
-import { randomHex } from '../../shared/digest.ts';
 import { Problem } from '../../shared/problem.ts';
 import { type Token, tokenRequestSchema, tokenSchema } from '../../shared/requests.ts';
 import { requireModel } from '../../shared/validate.ts';
+import { newTokenId } from '../accounts/credentials.ts';
+import { subjectOf } from '../chain/objects.ts';
 import { engine } from '../engine.ts';
+import { inPromptTurn } from '../upload/prompt.ts';
 import { promptDigest } from '../upload/terms.ts';
-import { type Api, accounts } from './context.ts';
+import { type Api, accounts, ownerOf } from './context.ts';
 import { addRoute, answer } from './openapi.ts';
 
 export function issueToken(c: Context<Api>, ttlSeconds: number, grant?: Grant): Promise<Token> {
@@ -33,11 +35,15 @@ addRoute(
     responses: { 200: answer('Token', tokenSchema) },
   },
   async (c, { body: { ttlSeconds, text, ...asked } }) => {
-    // A mistake is told to the server that made it, before a candidate meets it.
+    // A wrong model or an unreadable prompt is refused now, and not when a candidate has recorded.
     requireModel(asked.model, await engine.modelName());
-    if (text) await engine.readPrompt({ text, accent: asked.accent });
-    return c.json(
-      await issueToken(c, ttlSeconds, { ...asked, id: randomHex(12), prompt: text && (await promptDigest(text)) }),
-    );
+    if (text)
+      await inPromptTurn(ownerOf(c.var.caller), text, (options) =>
+        engine.readPrompt({ text, accent: asked.accent }, options),
+      );
+    const grant = { ...asked, id: newTokenId(), issuedAt: Date.now(), prompt: text && (await promptDigest(text)) };
+    const token = await issueToken(c, ttlSeconds, grant);
+    if (text) await (await subjectOf(c.env, c.var.caller.tenant, grant.subject)).keepPrompt(grant.id, text);
+    return c.json(token);
   },
 );

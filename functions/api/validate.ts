@@ -5,8 +5,11 @@ import type { z } from 'zod';
 import { MAX_FIELD_BYTES } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 import { validate } from '../../shared/validate.ts';
-import { metered, readText } from '../upload/body.ts';
-import type { Api } from './context.ts';
+import { Admission } from '../isolate/admission.ts';
+import { bodyBudget } from '../isolate/memory.ts';
+import { readBody, readText } from '../upload/body.ts';
+import { authenticate } from './authenticate.ts';
+import { type Api, ownerOf } from './context.ts';
 
 export function parseJson(name: string, json: string): unknown {
   try {
@@ -22,8 +25,14 @@ function bodyTooLarge(): Problem {
 
 /** A small body. None at all is an empty object. */
 export async function readJson<T>(c: Context<Api>, schema: z.ZodType<T>, tooLarge = bodyTooLarge): Promise<T> {
-  const json = await metered(c.req.raw, MAX_FIELD_BYTES, tooLarge, async () => {}, readText);
-  return validate('The body', parseJson('The body', json.trim() || '{}'), schema);
+  const admission = new Admission(bodyBudget, ownerOf(c.var.caller));
+  try {
+    const json = await readBody(c.req.raw, { admission, mostBytes: MAX_FIELD_BYTES, tooLarge }, readText);
+    await authenticate(c);
+    return validate('The body', parseJson('The body', json.trim() || '{}'), schema);
+  } finally {
+    admission.release();
+  }
 }
 
 /** A misspelt filter or a blank subject must not list everything, so both are refused. */

@@ -1,23 +1,23 @@
 import { DurableObject } from 'cloudflare:workers';
-import type { Submission } from '../../engine/artifacts.ts';
 import type { Assessment, Summary } from '../../shared/assessment.ts';
-import { workBudget } from '../isolate/budget.ts';
-import { expectHops, turns } from '../isolate/turns.ts';
-import { type Bookkeeper, drop, settle } from './duties.ts';
+import { Problem } from '../../shared/problem.ts';
+import { holdBackLongWork } from '../isolate/turns.ts';
+import { type Payloads, receive } from './hand-over.ts';
+import { deletePersonalData, Outbox, type Recipient } from './outbox.ts';
 import { present } from './present.ts';
-import { type Room, Scoring, type Stages, type Timings, takeRoom } from './scoring.ts';
-import { barredState, isExpired, mayRead, newState, type Reader, type State, type Terms } from './state.ts';
+import { Scoring, type Stages, type Timings, takeLeases } from './scoring.ts';
+import { earlyTombstone, isExpired, mayRead, newState, type Reader, type State, type Terms } from './state.ts';
 import { Store } from './store.ts';
 
 /** How soon the alarm takes up work that has died. If the work is still going, the alarm only waits for it. */
 const WATCHDOG_MS = 3000;
-/** The longer it has waited for room, the longer the queue, and the less often it asks. */
+/** Between tries for a lease. A long wait so far means a long queue, so the alarm then tries less often. */
 const WAIT_MS = { least: 250, most: 8000 };
 
 export type { Reader, Terms };
 
 /** What a repeated Idempotency-Key finds. */
-export type Earlier = Assessment | 'different' | 'gone';
+export type Replay = Assessment | 'different' | 'gone';
 
 /**
  * Takes one assessment through the stages, storing each result, and keeps it until it expires.
@@ -27,42 +27,77 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   readonly #id = this.ctx.id.toString();
   readonly #store = new Store(this.ctx.storage);
   readonly #scoring = new Scoring(this.#id, this.#store);
+  readonly #outbox = new Outbox(this.#id, this.ctx.storage, this.#store);
+  #receiving: Promise<unknown> | undefined;
   #running: Promise<void> | undefined;
-  #settling: Promise<void> | undefined;
+  #sending: Promise<void> | undefined;
   // RPC's types widen tuples to arrays.
-  entrypoints = this.ctx.exports as unknown as Stages & { Accounts: Bookkeeper };
+  entrypoints = this.ctx.exports as unknown as Stages & { Accounts: Recipient };
 
   /** Null if nothing was ever submitted here. */
-  recall(fingerprint?: string): Earlier | null {
+  replay(fingerprint?: string): Replay | null {
     const state = this.#store.state;
     if (!state) return null;
-    const uncollected = (state.heldUntil ?? 0) > Date.now();
-    if (!state.facts || (isExpired(state) && !uncollected)) return 'gone';
+    const isHeld = (state.heldUntil ?? 0) > Date.now();
+    if (!state.facts || (isExpired(state) && !isHeld)) return 'gone';
     return state.facts.fingerprint === fingerprint ? present(this.#id, state, this.#store) : 'different';
   }
 
-  submit(terms: Terms, submission: Submission, audio?: ReadableStream<Uint8Array>): Promise<Earlier> {
-    return this.ctx.blockConcurrencyWhile(async () => {
-      const earlier = this.recall(terms.facts.fingerprint);
-      if (earlier) return earlier;
-      // The alarm comes first, to clear up after a hand-over that dies half-way.
-      await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
-      if (audio) await this.#store.writeAudio(audio);
-      const state = newState(terms, Date.now());
-      this.#store.write('submission', submission);
-      if (!this.#start(state)) this.#store.state = state;
-      return present(this.#id, state, this.#store);
+  /**
+   * Stores a new assessment, and starts it if it can. Retries that race take turns here. `blockConcurrencyWhile` would
+   * do that too, but it resets the object after 30 s, and a hand-over between isolates can take longer.
+   */
+  async submit(terms: Terms, payloads: Payloads): Promise<Replay | 'busy'> {
+    while (this.#receiving) await this.#receiving;
+    const earlier = this.replay(terms.facts.fingerprint);
+    if (earlier) return earlier;
+    const stored = this.#receive(terms, payloads).finally(() => {
+      this.#receiving = undefined;
     });
+    this.#receiving = stored.catch(() => {});
+    return stored;
+  }
+
+  async #receive(terms: Terms, payloads: Payloads): Promise<Replay | 'busy'> {
+    // The alarm comes first, to clear up after a hand-over that dies half-way.
+    await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
+    try {
+      await receive(this.#store, { tenant: terms.tenant, tokenId: terms.tokenId }, payloads);
+    } catch (error) {
+      this.#store.remove('submission', 'audio');
+      // RPC would carry the Problem as a plain error.
+      if (error instanceof Problem) return 'busy';
+      throw error;
+    }
+    const wasErased = this.#store.state !== undefined;
+    if (wasErased) {
+      this.#store.remove('submission', 'audio');
+      return 'gone';
+    }
+    const state = newState(terms, Date.now());
+    if (!this.#start(state)) this.#store.state = state;
+    return present(this.#id, state, this.#store);
   }
 
   /** Null for another's assessment, as for one that is gone. */
-  read(reader: Reader): Assessment | null {
+  #find(reader: Reader): Assessment | null {
     const state = this.#store.state;
     return mayRead(state, reader) && !isExpired(state) ? present(this.#id, state, this.#store) : null;
   }
 
+  /** A result that was kept for a webhook's receiver goes once a key has fetched it. A token's reading does not count. */
+  read(reader: Reader): Assessment | null {
+    const assessment = this.#find(reader);
+    const state = this.#store.state;
+    if (assessment && state?.fetchableUntil && reader.subject === undefined) {
+      this.#store.state = { ...state, fetchableUntil: undefined };
+      this.#sendSoon();
+    }
+    return assessment;
+  }
+
   summary(reader: Reader): Summary | null {
-    const { words, delivery, practice, ...summary } = this.read(reader) ?? {};
+    const { words, delivery, practice, ...summary } = this.#find(reader) ?? {};
     return words ? (summary as Summary) : null;
   }
 
@@ -73,43 +108,54 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     return (kept && this.#store.audioRow(row)) || null;
   }
 
-  /** Runs the stages now, or joins the run. The answer is still "processing" if the isolate had no room. */
+  /** For the limits that an upload's isolate keeps. Null if nothing is stored here. */
+  billing(): 'scoring' | 'billed' | 'unbilled' | null {
+    const state = this.#store.state;
+    if (!state) return null;
+    if (state.attempt) return 'scoring';
+    return state.billableSeconds ? 'billed' : 'unbilled';
+  }
+
+  /** Runs the stages now, or joins the run. The answer is still "processing" if no lease could be had. */
   async advance(reader: Reader): Promise<{ assessment: Assessment; timings: Timings } | null> {
     await this.#run();
     const state = this.#store.state;
     if (!mayRead(state, reader)) return null;
     const assessment = present(this.#id, state, this.#store);
-    if (!state.attempt && (state.heldUntil ?? 0) > Date.parse(state.expiresAt)) {
+    // This answer may never reach the caller. With an Idempotency-Key a retry could follow, so the result stays held.
+    const isOnlyHeld = !state.attempt && (state.heldUntil ?? 0) > Date.parse(state.expiresAt);
+    if (isOnlyHeld && !state.facts.fingerprint) {
       this.#store.state = { ...state, heldUntil: undefined };
-      this.#settleSoon();
+      this.#sendSoon();
     }
     return { assessment, timings: this.#scoring.timings };
   }
 
-  /** With `expected`, an assessment may be on its way here, and is turned away when it comes. */
+  /** With `expected`, an assessment may be on its way here, and is refused when it arrives. */
   async erase(reader: Reader, expected = false): Promise<boolean> {
-    const [state, now] = [this.#store.state, Date.now()];
+    const state = this.#store.state;
     const found = mayRead(state, reader);
-    if (found) drop(this.#store, state);
+    if (found) deletePersonalData(this.#store, state);
     else if (state || !expected) return false;
-    else this.#store.state = barredState(reader.tenant, now);
-    await this.ctx.storage.setAlarm(now + WATCHDOG_MS);
-    this.#settleSoon();
+    else this.#store.state = earlyTombstone(reader.tenant, Date.now());
+    await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
+    this.#sendSoon();
     return found && !isExpired(state);
   }
 
   override async alarm(): Promise<void> {
+    const { storage } = this.ctx;
     const state = this.#store.state;
-    if (!state) return this.ctx.storage.deleteAll();
+    if (!state) return this.#receiving ? storage.setAlarm(Date.now() + WATCHDOG_MS) : storage.deleteAll();
     if (state.attempt) {
       // The next alarm is stored first, because the platform gives up on one that keeps dying.
       const waited = state.attempt.started ? 0 : Math.min((Date.now() - Date.parse(state.createdAt)) / 2, WAIT_MS.most);
-      await this.ctx.storage.setAlarm(
+      await storage.setAlarm(
         Math.max(Date.now() + WAIT_MS.least + Math.round(waited * Math.random()), this.#scoring.pausedUntil),
       );
       await this.#run();
     }
-    await this.#settle();
+    await this.#send();
   }
 
   async #run(): Promise<void> {
@@ -118,36 +164,35 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     await this.#running;
   }
 
-  /** False if there is no room. Waiting is no attempt. */
+  /** False if it must wait for a lease, which does not count as a run. */
   #start(state: State): boolean {
-    const room = takeRoom(state);
-    if (!room) return false;
-    this.#running = this.#score(state, room).finally(() => {
+    const release = takeLeases(state);
+    if (!release) return false;
+    this.#running = this.#score(state, release).finally(() => {
       this.#running = undefined;
     });
     return true;
   }
 
-  async #score(state: State, { work, turn }: Room): Promise<void> {
+  async #score(state: State, release: () => void): Promise<void> {
     try {
       if (this.#scoring.begin(state)) await this.#scoring.run(this.entrypoints);
     } finally {
-      workBudget.release(work);
-      turns.release(turn);
-      expectHops();
+      release();
+      holdBackLongWork();
     }
-    this.#settleSoon();
+    this.#sendSoon();
   }
 
-  #settle(): Promise<void> {
-    this.#settling ??= settle(this.#id, this.ctx.storage, this.#store, this.entrypoints.Accounts).finally(() => {
-      this.#settling = undefined;
+  #send(): Promise<void> {
+    this.#sending ??= this.#outbox.process(this.entrypoints.Accounts).finally(() => {
+      this.#sending = undefined;
     });
-    return this.#settling;
+    return this.#sending;
   }
 
   /** No caller waits for the database or a webhook. An alarm is set already, in case this dies. */
-  #settleSoon(): void {
-    this.ctx.waitUntil(this.#settle());
+  #sendSoon(): void {
+    this.ctx.waitUntil(this.#send());
   }
 }

@@ -15,7 +15,7 @@ export function readerOf({ tenant, grant }: Caller): Reader {
   return { tenant: tenant.id, subject: grant?.subject };
 }
 
-function within<T extends Rpc.DurableObjectBranded>(
+function inJurisdiction<T extends Rpc.DurableObjectBranded>(
   namespace: DurableObjectNamespace<T>,
   env: Cloudflare.Env,
   { jurisdiction }: Tenant,
@@ -23,11 +23,15 @@ function within<T extends Rpc.DurableObjectBranded>(
   return jurisdiction && !env.PHONEMARK_LOCAL ? namespace.jurisdiction(jurisdiction) : namespace;
 }
 
-/** A new object is made near the caller. An Idempotency-Key names one instead, apart from other tenants' and subjects'. */
+/**
+ * A new object is made near the caller. An Idempotency-Key names one instead, so that a retry finds it. A tenant's
+ * servers, each subject and each Azure token have Idempotency-Keys of their own, and cannot use up another's.
+ */
 export async function assessmentId(env: Cloudflare.Env, caller: Caller, idempotencyKey?: string): Promise<string> {
-  const namespace = within(env.ASSESSMENTS, env, caller.tenant);
+  const namespace = inJurisdiction(env.ASSESSMENTS, env, caller.tenant);
   if (idempotencyKey === undefined) return namespace.newUniqueId().toString();
-  return namespace.idFromName(await digest(caller.tenant.id, caller.grant?.subject, idempotencyKey)).toString();
+  const scope = caller.kind === 'azure' ? { tokenId: caller.tokenId } : caller.grant?.subject;
+  return namespace.idFromName(await digest(caller.tenant.id, scope, idempotencyKey)).toString();
 }
 
 export function chainOf({ ASSESSMENTS }: Cloudflare.Env, id: string): Remote<AssessmentChain> {
@@ -43,5 +47,5 @@ export async function subjectOf(
   tenant: Tenant,
   subject: string,
 ): Promise<DurableObjectStub<SubjectIndex>> {
-  return within(env.SUBJECTS, env, tenant).getByName(await digest(tenant.id, subject));
+  return inJurisdiction(env.SUBJECTS, env, tenant).getByName(await digest(tenant.id, subject));
 }

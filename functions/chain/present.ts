@@ -14,7 +14,7 @@ function scoresOf(judgement?: Judgement): Scores | null {
 /** The stored assessment as the API gives it. One that has ended without a result has failed. */
 export function present(
   id: string,
-  { createdAt, expiresAt, facts, attempt, failure }: State,
+  { createdAt, expiresAt, tokenId, facts, attempt, failure }: State,
   store: Store,
 ): Assessment {
   const judgement = attempt ? undefined : (store.read('result')?.artifact as Judgement | undefined);
@@ -31,6 +31,7 @@ export function present(
     subject,
     reference,
     metadata,
+    tokenId,
     audio: judgement ? { ...audio, quality: judgement.quality } : audio,
     usage: { billableSeconds: billableSeconds(facts!, judgement) },
     scores: scoresOf(judgement),

@@ -4,14 +4,15 @@ import type { Alignment, Classification, Submission } from '../../engine/artifac
 import type { Judgement } from '../../shared/assessment.ts';
 import { billableSeconds } from '../../shared/billing.ts';
 import { engine } from '../engine.ts';
-import { type Lease, workBudget, workBytes } from '../isolate/budget.ts';
-import { turns } from '../isolate/turns.ts';
+import { Admission } from '../isolate/admission.ts';
+import { workBudget } from '../isolate/memory.ts';
+import { scoringSlots } from '../isolate/turns.ts';
 import { log } from '../log.ts';
 import { endedState, type Stage, type State, settingsOf } from './state.ts';
 import type { Result, Store } from './store.ts';
 
 const MOST_RUNS_ALONE = 5;
-/** After a stage has thrown, and twice as long each time, so that a passing fault does not use the runs up. */
+/** The wait after a stage has thrown. It doubles each time, so that a passing fault does not use the runs up. */
 const FIRST_PAUSE_MS = 500;
 
 /** The Worker's named entrypoints. */
@@ -24,22 +25,21 @@ export interface Stages {
 /** Milliseconds, for the stages that this run took. */
 export type Timings = Partial<Record<Stage, number>>;
 
-export interface Room {
-  work: Lease;
-  turn: Lease;
-}
-
 /**
- * Null if it must wait. A recording that kills the isolate looks just like a restart or a neighbour's crash, so a run
- * that was cut short next runs alone, and only such runs count against it.
+ * Gives the function that releases the run's leases, or null if the run must wait. A run that was cut short is repeated
+ * alone in its isolate: only then can a recording that kills the isolate be told from a restart or a neighbour's crash.
  */
-export function takeRoom({ facts, attempt }: State): Room | null {
-  const seconds = facts!.audio.durationSeconds;
-  const milliseconds = 30_000 + 300 * seconds;
-  const work = workBudget.take(attempt!.started ? workBudget.capacity : workBytes(seconds, facts!.text), milliseconds);
-  const turn = work && turns.take(1, milliseconds);
-  if (work && !turn) workBudget.release(work);
-  return work && turn && { work, turn };
+export function takeLeases({ tenant, tokenId, attempt }: State): (() => void) | null {
+  const memory = new Admission(workBudget, { tenant, tokenId });
+  const slot = new Admission(scoringSlots, { tenant, tokenId });
+  const release = (): void => {
+    memory.release();
+    slot.release();
+  };
+  const hasMemory = attempt!.started ? memory.tryToHoldWhole() : memory.tryToHold(attempt!.memoryBytes);
+  if (hasMemory && slot.tryToHold(1)) return release;
+  release();
+  return null;
 }
 
 export class Scoring {
@@ -53,13 +53,17 @@ export class Scoring {
     this.#store = store;
   }
 
-  /** Stores the attempt, and gives false if there have been too many. */
+  /** Notes that a run has begun. After too many runs alone from one stage, it ends the assessment and gives false. */
   begin(state: State): boolean {
     const { started, runsAlone, stage } = state.attempt!;
     const next = started ? (this.#store.read('result')?.next ?? 'align') : stage;
     const runs = next === stage ? runsAlone : 0;
     if (runs >= MOST_RUNS_ALONE) this.#end(state);
-    else this.#store.state = { ...state, attempt: { started: true, runsAlone: runs + Number(started), stage: next } };
+    else
+      this.#store.state = {
+        ...state,
+        attempt: { ...state.attempt!, started: true, runsAlone: runs + Number(started), stage: next },
+      };
     return runs < MOST_RUNS_ALONE;
   }
 
@@ -97,13 +101,13 @@ export class Scoring {
     };
   }
 
-  /** Drops the samples. The result and the duties that it brings are stored together. */
+  /** Deletes the samples, and puts the bill in the outbox in the same write. */
   #end(state: State, judgement?: Judgement): void {
     this.#store.remove('submission');
     if (!judgement) this.#store.remove('result');
     this.#store.state = endedState(state, billableSeconds(state.facts!, judgement), Date.now());
-    // A waiting caller's request logs the same.
-    if (!state.heldUntil)
+    // A request that is waiting logs these fields itself.
+    if (!state.attempt?.awaited)
       log('assessment', {
         assessment: this.#id,
         tenant: state.tenant,

@@ -2,7 +2,7 @@
 
 import type { Assessment } from '../../shared/assessment.ts';
 
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 export type Stage = 'align' | 'classify' | 'aggregate';
 
@@ -13,7 +13,7 @@ export function settingsOf({ accent = 'any', strictness = 'lenient' }: Facts): S
   return { accent, strictness };
 }
 
-/** All that is personal, beside the audio and the result. */
+/** What the request said. With the audio and the result, this is all the personal data, and erasure removes it. */
 export interface Facts
   extends Pick<Assessment, 'text' | 'audio' | 'subject' | 'reference' | 'metadata'>,
     Partial<Settings> {
@@ -21,44 +21,54 @@ export interface Facts
   fingerprint?: string;
 }
 
+/** The progress of scoring. */
 export interface Attempt {
   /** Set before the stages run, so finding it set means that a run was cut short. */
   started: boolean;
-  /** Runs that had the isolate to themselves, and the stage at which they began. */
+  /** How many runs have had the isolate to themselves, and the stage at which they began. */
   runsAlone: number;
   stage: Stage;
+  /** What a run leases. */
+  memoryBytes: number;
+  /** Whether the request is waiting for the result. */
+  awaited: boolean;
 }
 
-export interface Duty {
+/** A message in the outbox: how often it has been tried, and when it is next due. */
+export interface Delivery {
   tries: number;
   dueAt: number;
 }
 
-export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt'> {
+export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt' | 'tokenId'> {
   format: typeof FORMAT;
   tenant: string;
-  /** Null once it is erased or has expired. */
+  /** Null once it is erased or has expired. What is left is a tombstone. */
   facts: Facts | null;
   /** Null once it has ended. */
   attempt: Attempt | null;
   pinnedModel?: string;
   failure?: 'model_unavailable';
   billableSeconds: number;
-  /** A caller is waiting, and may collect the result until then, however soon it expires. */
+  /** However soon the result expires, the request that made it, or a retry of that, can collect it until then. */
   heldUntil?: number;
+  /** Its webhook went without the words, so it can be fetched by its id until then, however soon it expires. */
+  fetchableUntil?: number;
   /** The recording as it was sent is kept until then. */
   audioUntil?: number;
-  /** Once it is gone, the object remembers that until then, and takes no new assessment. */
+  /** The tombstone stays until then, and the object takes no new assessment meanwhile. */
   goneUntil?: number;
-  duties: { ledger?: Duty; webhook?: Duty };
+  /** What is still to be sent. It is stored with the result, so a crash loses neither the bill nor the webhook. */
+  outbox: { ledger?: Delivery; webhook?: Delivery };
 }
 
 /** What upload decides for a new assessment. */
-export interface Terms extends Pick<State, 'tenant' | 'pinnedModel'> {
+export interface Terms
+  extends Pick<State, 'tenant' | 'tokenId' | 'pinnedModel'>,
+    Pick<Attempt, 'memoryBytes' | 'awaited'> {
   facts: Facts;
   retainSeconds: number;
   retainAudioSeconds: number;
-  awaited: boolean;
   webhook: boolean;
 }
 
@@ -68,57 +78,77 @@ export interface Reader {
   subject?: string;
 }
 
-/** Longer than any hand-over takes. */
-export const HAND_OVER_MS = 600_000;
+/** From an assessment's entry with its subject until its object has stored it. */
+export const LONGEST_HAND_OVER_MS = 600_000;
+/** For this long after an upload, its isolate may ask whether the assessment was billed. */
+export const RECENT_MS = 15 * 60_000;
 const IDEMPOTENCY_MS = 30 * 86_400_000;
-const COLLECTION_MS = 60_000;
+const HELD_FOR_REQUEST_MS = 60_000;
+/** An answer can be lost unnoticed, and the library's retries may then take four timeouts of two minutes. */
+const HELD_FOR_RETRIES_MS = 600_000;
 
 export function newState(terms: Terms, now: number): State {
-  const { tenant, facts, pinnedModel, retainSeconds, retainAudioSeconds } = terms;
+  const { tenant, tokenId, facts, pinnedModel, retainSeconds, retainAudioSeconds, memoryBytes, awaited } = terms;
   return {
     format: FORMAT,
     tenant,
+    tokenId,
     createdAt: new Date(now).toISOString(),
     expiresAt: new Date(now + 1000 * retainSeconds).toISOString(),
     facts,
-    attempt: { started: false, runsAlone: 0, stage: 'align' },
+    attempt: { started: false, runsAlone: 0, stage: 'align', memoryBytes, awaited },
     pinnedModel,
     billableSeconds: 0,
-    heldUntil: terms.awaited ? now : undefined,
     audioUntil: retainAudioSeconds ? now + 1000 * retainAudioSeconds : undefined,
-    duties: terms.webhook ? { webhook: { tries: 0, dueAt: now } } : {},
+    outbox: terms.webhook ? { webhook: { tries: 0, dueAt: now } } : {},
   };
 }
 
-/** If scoring took over half of the time for which it is kept, that time begins again, so that it can still be read. */
+/** If scoring took over half of the retention, the retention begins again, so that the result can still be read. */
 export function endedState(state: State, billableSeconds: number, now: number): State {
-  const [created, expiry] = [Date.parse(state.createdAt), Date.parse(state.expiresAt)];
+  const created = Date.parse(state.createdAt);
+  const retainMs = Date.parse(state.expiresAt) - created;
+  const keptFrom = now - created > retainMs / 2 ? now : created;
+  const heldMs = state.facts?.fingerprint ? HELD_FOR_RETRIES_MS : state.attempt?.awaited && HELD_FOR_REQUEST_MS;
   return {
     ...state,
-    expiresAt: new Date(2 * now > created + expiry ? now + expiry - created : expiry).toISOString(),
+    expiresAt: new Date(keptFrom + retainMs).toISOString(),
     attempt: null,
     billableSeconds,
-    heldUntil: state.heldUntil && now + COLLECTION_MS,
-    duties: { ...state.duties, ledger: { tries: 0, dueAt: now } },
+    heldUntil: heldMs ? now + heldMs : undefined,
+    outbox: { ...state.outbox, ledger: { tries: 0, dueAt: now } },
   };
 }
 
-/** The bill stays until the ledger has it, and an Idempotency-Key until its retries have surely stopped. */
-export function goneState({ format, tenant, createdAt, expiresAt, billableSeconds, facts }: State, now: number): State {
-  const goneUntil = facts?.fingerprint ? now + IDEMPOTENCY_MS : now;
-  const duties = { ledger: { tries: 0, dueAt: now } };
-  return { format, tenant, createdAt, expiresAt, billableSeconds, facts: null, attempt: null, goneUntil, duties };
+/**
+ * What is left after erasure or expiry. It stays until the ledger has the bill, while an Idempotency-Key may be
+ * retried, and while a token's unbilled work may be asked after.
+ */
+export function tombstone(state: State, now: number): State {
+  const { format, tenant, tokenId, createdAt, expiresAt, billableSeconds, facts } = state;
+  const goneUntil = Math.max(
+    facts?.fingerprint ? now + IDEMPOTENCY_MS : now,
+    tokenId && !billableSeconds ? Date.parse(createdAt) + RECENT_MS : now,
+  );
+  const outbox = { ledger: { tries: 0, dueAt: now } };
+  const kept = { format, tenant, tokenId, createdAt, expiresAt, billableSeconds };
+  return { ...kept, facts: null, attempt: null, goneUntil, outbox };
 }
 
-/** For an assessment that was erased on its way here, so that it is turned away when it comes. */
-export function barredState(tenant: string, now: number): State {
+/** For an assessment that was erased on its way to its object, so that it is refused when it arrives. */
+export function earlyTombstone(tenant: string, now: number): State {
   const time = new Date(now).toISOString();
-  const nothing = { facts: null, attempt: null, billableSeconds: 0, duties: {} };
-  return { format: FORMAT, tenant, createdAt: time, expiresAt: time, goneUntil: now + HAND_OVER_MS, ...nothing };
+  const empty = { facts: null, attempt: null, billableSeconds: 0, outbox: {} };
+  return { format: FORMAT, tenant, createdAt: time, expiresAt: time, goneUntil: now + LONGEST_HAND_OVER_MS, ...empty };
+}
+
+/** Until then it can be read by its id. */
+export function readableUntil({ attempt, expiresAt, fetchableUntil = 0 }: State): number {
+  return attempt ? Infinity : Math.max(Date.parse(expiresAt), fetchableUntil);
 }
 
 export function isExpired(state: State): boolean {
-  return !state.attempt && Date.parse(state.expiresAt) <= Date.now();
+  return readableUntil(state) <= Date.now();
 }
 
 export function mayRead(state: State | undefined, { tenant, subject }: Reader): state is State & { facts: Facts } {

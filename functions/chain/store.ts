@@ -3,7 +3,8 @@
 import type { Alignment, Classification, Submission } from '../../engine/artifacts.ts';
 import { pack, unpack } from '../../engine/packing.ts';
 import type { Judgement } from '../../shared/assessment.ts';
-import { type Facts, FORMAT, type State } from './state.ts';
+import { type Format1, type Format2, fromFormat1, fromFormat2 } from './formats.ts';
+import { FORMAT, type State } from './state.ts';
 
 /** A row holds 2 MB at most. */
 const ROW_BYTES = 1_900_000;
@@ -19,10 +20,7 @@ interface Artifacts {
   result: Result;
 }
 
-interface Format1 extends Pick<State, 'tenant' | 'createdAt' | 'expiresAt'>, Facts {
-  format: 1;
-  progress: object | null;
-}
+type Name = keyof Artifacts | 'audio';
 
 export class Store {
   readonly #kv: SyncKvStorage;
@@ -32,8 +30,9 @@ export class Store {
   }
 
   get state(): State | undefined {
-    const state = this.#kv.get<State | Format1>('state');
-    if (state?.format === 1) return this.#migrate(state);
+    const state = this.#kv.get<State | Format2 | Format1>('state');
+    if (state?.format === 1) return this.#rewriteFormat1(state);
+    if (state?.format === 2) return fromFormat2(state);
     const format: number = state?.format ?? FORMAT;
     if (format !== FORMAT) throw new Error(`This release cannot open stored format ${format}.`);
     return state;
@@ -43,29 +42,20 @@ export class Store {
     this.#kv.put('state', state);
   }
 
-  /** One that had not ended starts again from its submission. One that had is older than the ledger, and stays out of it. */
-  #migrate({ tenant, createdAt, expiresAt, text, audio, progress }: Format1): State {
+  /** Format 1 kept each stage's artifact under its own name. */
+  #rewriteFormat1(state: Format1): State {
     const artifact = this.#read<Judgement>('judgement');
     if (artifact) this.write('result', { next: null, artifact });
     for (const name of ['alignment', 'classification', 'judgement']) this.#trim(name, 0);
-    const attempt = progress && { started: false, runsAlone: 0, stage: 'align' as const };
-    this.state = {
-      format: FORMAT,
-      tenant,
-      createdAt,
-      expiresAt,
-      facts: { text, audio },
-      attempt,
-      billableSeconds: 0,
-      duties: {},
-    };
+    this.state = fromFormat2(fromFormat1(state));
     return this.state;
   }
 
-  /** An artifact's rows are `name/0`, `name/1` and so on. They are counted first, so that none need be held. */
+  /** An artifact's rows are `name/0`, `name/1` and so on. They are counted first, so that only one is in memory beside the whole. */
   #read<T>(name: string): T | undefined {
     const row = (index: number): Uint8Array | undefined => this.#kv.get(`${name}/${index}`);
-    let [count, last] = [0, row(0)];
+    let count = 0;
+    let last = row(0);
     if (!last) return undefined;
     for (let next = row(++count); next; next = row(++count)) last = next;
     if (count === 1) return unpack(last);
@@ -74,40 +64,49 @@ export class Store {
     return unpack(whole);
   }
 
+  /** Deletes all but the first `rows`. */
   #trim(name: string, rows: number): void {
     for (let row = rows; this.#kv.delete(`${name}/${row}`); row++);
   }
 
-  read<Name extends keyof Artifacts>(name: Name): Artifacts[Name] | undefined {
+  read<Kind extends keyof Artifacts>(name: Kind): Artifacts[Kind] | undefined {
     return this.#read(name);
   }
 
-  write<Name extends keyof Artifacts>(name: Name, artifact: Artifacts[Name]): void {
-    const whole = pack(artifact);
+  write<Kind extends keyof Artifacts>(name: Kind, artifact: Artifacts[Kind]): void {
+    this.writeBytes(name, pack(artifact));
+  }
+
+  writeBytes(name: Name, whole: Uint8Array): void {
     const rows = Math.ceil(whole.length / ROW_BYTES);
     for (let row = 0; row < rows; row++)
       this.#kv.put(`${name}/${row}`, whole.slice(row * ROW_BYTES, (row + 1) * ROW_BYTES));
     this.#trim(name, rows);
   }
 
-  remove(...names: (keyof Artifacts | 'audio')[]): void {
-    for (const name of names) this.#trim(name, 0);
+  /** Holds one row in memory at a time. It returns the number of bytes. */
+  async writeStream(name: Name, stream: ReadableStream<Uint8Array>, signal?: AbortSignal): Promise<number> {
+    const buffer = new Uint8Array(ROW_BYTES);
+    let rows = 0;
+    let size = 0;
+    const write = (piece: Uint8Array): void => {
+      for (let at = 0; at < piece.length; ) {
+        const filled = size % ROW_BYTES;
+        const count = Math.min(piece.length - at, ROW_BYTES - filled);
+        buffer.set(piece.subarray(at, at + count), filled);
+        at += count;
+        size += count;
+        if (size % ROW_BYTES === 0) this.#kv.put(`${name}/${rows++}`, buffer);
+      }
+    };
+    await stream.pipeTo(new WritableStream({ write }), { signal });
+    if (size % ROW_BYTES) this.#kv.put(`${name}/${rows++}`, buffer.slice(0, size % ROW_BYTES));
+    this.#trim(name, rows);
+    return size;
   }
 
-  /** The recording as it was sent, a row at a time. */
-  async writeAudio(stream: ReadableStream<Uint8Array>): Promise<void> {
-    const buffer = new Uint8Array(ROW_BYTES);
-    let [rows, filled] = [0, 0];
-    for await (let piece of stream) {
-      while (piece.length) {
-        const count = Math.min(piece.length, ROW_BYTES - filled);
-        buffer.set(piece.subarray(0, count), filled);
-        [piece, filled] = [piece.subarray(count), (filled + count) % ROW_BYTES];
-        if (!filled) this.#kv.put(`audio/${rows++}`, buffer);
-      }
-    }
-    if (filled) this.#kv.put(`audio/${rows++}`, buffer.slice(0, filled));
-    this.#trim('audio', rows);
+  remove(...names: Name[]): void {
+    for (const name of names) this.#trim(name, 0);
   }
 
   audioRow(row: number): Uint8Array | undefined {

@@ -1,71 +1,121 @@
-import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
+/** Whose work it is. Each token is a caller of its own, and a tenant's keys together are one more. */
+export interface Owner {
+  tenant: string;
+  tokenId?: string;
+}
 
 export interface Lease {
-  bytes: number;
+  readonly owner: Owner;
+  size: number;
   expiresAt: number;
+  /** Set while a body is arriving slowly. Only such a lease can be evicted, which its own request then notices. */
+  upload?: 'slow' | 'stalled' | 'evicted';
+}
+
+export interface BudgetLimits {
+  capacity: number;
+  /** The last of the capacity, which a tenant that already has a lease cannot take. */
+  keptForOtherTenants?: number;
+  /** As much again that a caller who already has a lease cannot take. */
+  keptForOtherCallers?: number;
+  /** A request for more is given this much. */
+  largestLease?: number;
+}
+
+/** An owner that holds less than this part of the capacity never has an upload evicted. */
+const SAFE_SHARE = 1 / 4;
+const DRAINING_MS = 1000;
+
+function isSameTenant(a: Owner, b: Owner): boolean {
+  return a.tenant === b.tenant;
+}
+
+function isSameCaller(a: Owner, b: Owner): boolean {
+  return isSameTenant(a, b) && a.tokenId === b.tokenId;
+}
+
+function total(leases: Lease[]): number {
+  return leases.reduce((size, lease) => size + lease.size, 0);
 }
 
 /**
- * Memory that the requests and objects of one isolate share. Work takes a lease before it loads anything, or waits.
- * Leases expire, because a request that is cancelled runs no `finally`.
+ * Bytes of memory, or slots, that the requests and objects of one isolate share. Work takes a lease before it loads
+ * anything. A lease expires unless it is renewed, because a request that is cancelled runs no `finally`.
  */
 export class Budget {
-  readonly capacity: number;
+  readonly limits: Required<BudgetLimits>;
   readonly #leases = new Set<Lease>();
   #drainingUntil = 0;
 
-  constructor(capacity: number) {
-    this.capacity = capacity;
+  constructor({ capacity, keptForOtherTenants = 0, keptForOtherCallers = 0, largestLease }: BudgetLimits) {
+    largestLease ??= capacity - keptForOtherTenants - keptForOtherCallers;
+    this.limits = { capacity, keptForOtherTenants, keptForOtherCallers, largestLease };
   }
 
-  #leasedBytes(now: number): number {
-    let bytes = 0;
-    for (const lease of this.#leases) {
-      if (lease.expiresAt <= now) this.#leases.delete(lease);
-      else bytes += lease.bytes;
-    }
-    return bytes;
+  #others(lease: Lease | undefined, now: number): Lease[] {
+    for (const held of this.#leases) if (held.expiresAt <= now) this.#leases.delete(held);
+    return [...this.#leases].filter((held) => held !== lease);
   }
 
-  /** A lease, or null if there is no room now. Asking for the whole capacity is asking to run alone. */
-  take(bytes: number, milliseconds: number, now = Date.now()): Lease | null {
-    const lease = { bytes: Math.min(bytes, this.capacity), expiresAt: now + milliseconds };
-    const alone = lease.bytes === this.capacity;
-    if (!alone && now < this.#drainingUntil) return null;
-    if (this.#leasedBytes(now) + lease.bytes > this.capacity) {
-      // Hold new work back for a moment, or a busy isolate would never be empty.
-      if (alone) this.#drainingUntil = now + 1000;
-      return null;
-    }
-    if (alone) this.#drainingUntil = 0;
+  #fits(lease: Lease, size: number, now: number): boolean {
+    const { capacity, keptForOtherTenants, keptForOtherCallers } = this.limits;
+    const others = this.#others(lease, now);
+    let free = capacity - total(others);
+    if (others.some(({ owner }) => isSameTenant(owner, lease.owner))) free -= keptForOtherTenants;
+    if (others.some(({ owner }) => isSameCaller(owner, lease.owner))) free -= keptForOtherCallers;
+    return size <= free && (lease.size > 0 || now >= this.#drainingUntil);
+  }
+
+  /** Takes, grows or shrinks a lease. False if that much is not free for its owner now. */
+  resize(lease: Lease, wanted: number, now = Date.now()): boolean {
+    const size = Math.min(wanted, this.limits.largestLease);
+    if (size > lease.size && !this.#fits(lease, size, now)) return false;
+    lease.size = size;
     this.#leases.add(lease);
-    return lease;
+    return true;
   }
 
-  /** Enlarges a lease and renews it, if there is room. */
-  grow(lease: Lease, bytes: number, milliseconds: number, now = Date.now()): boolean {
-    this.#leases.delete(lease);
-    const fits = this.#leasedBytes(now) + Math.min(bytes, this.capacity) <= this.capacity;
-    if (fits) Object.assign(lease, { bytes: Math.min(bytes, this.capacity), expiresAt: now + milliseconds });
+  /** For work that must run alone. Until it can, no new lease is given, or a busy isolate would never be empty. */
+  takeWhole(lease: Lease, now = Date.now()): boolean {
+    const isEmpty = this.#others(lease, now).length === 0;
+    this.#drainingUntil = isEmpty ? 0 : now + DRAINING_MS;
+    if (!isEmpty) return false;
+    lease.size = this.limits.capacity;
     this.#leases.add(lease);
-    return fits;
+    return true;
   }
 
-  hasLeaseUnder(bytes: number, now = Date.now()): boolean {
-    return [...this.#leases].some((lease) => lease.bytes < bytes && lease.expiresAt > now);
+  /** The memory is still in use, so this succeeds even if the lease had expired. */
+  renew(lease: Lease, expiresAt: number): void {
+    lease.expiresAt = expiresAt;
+    if (lease.size) this.#leases.add(lease);
+  }
+
+  /**
+   * Marks one slow upload to be stopped, so that `waiting` can have `wanted`. Its owner must hold a large share, and
+   * unless it has stalled, more than the waiting owner would: so two slow uploads never keep evicting each other.
+   */
+  evictFor(waiting: Lease, wanted: number, now = Date.now()): void {
+    const others = this.#others(waiting, now);
+    if (others.some(({ upload }) => upload === 'evicted')) return;
+    const isUnfair = ({ owner, upload }: Lease): boolean => {
+      const isSame = isSameTenant(owner, waiting.owner) ? isSameCaller : isSameTenant;
+      const heldBy = (one: Owner): number => total(others.filter((lease) => isSame(lease.owner, one)));
+      const held = heldBy(owner);
+      return (
+        held > SAFE_SHARE * this.limits.capacity && (upload === 'stalled' || held > heldBy(waiting.owner) + wanted)
+      );
+    };
+    const [largest] = others.filter((lease) => lease.upload && isUnfair(lease)).sort((a, b) => b.size - a.size);
+    if (largest) largest.upload = 'evicted';
+  }
+
+  hasLeaseUnder(size: number, now = Date.now()): boolean {
+    return this.#others(undefined, now).some((lease) => lease.size < size);
   }
 
   release(lease: Lease): void {
     this.#leases.delete(lease);
+    lease.size = 0;
   }
-}
-
-// What is left of an isolate's 128 MB beside the code and the models, in two parts. A body may wait for room to be
-// decoded, but work never waits for a body, so neither can hold the other up for good.
-export const bodyBudget = new Budget(34 * MIB);
-export const workBudget = new Budget(38 * MIB);
-
-/** The peak of decoding or of a stage: copies of the samples, frames and evidence, and the prompt's graph. */
-export function workBytes(seconds: number, text: string): number {
-  return MIB + seconds * 5 * SAMPLE_RATE + Math.min(text.length, 6000) * 1500;
 }

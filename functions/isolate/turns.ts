@@ -1,34 +1,40 @@
 // An isolate has one thread. This is how its requests take turns on it.
 
 import { sleep } from '../../shared/sleep.ts';
-import { Budget, workBudget, workBytes } from './budget.ts';
+import { Budget } from './budget.ts';
+import { workBudget, workBytes } from './memory.ts';
 
-/** How many assessments are scored at once. There is one thread: more would only keep uploads from their turn. */
-export const turns = new Budget(3);
+/** Assessments that are scored at once. More than three for one caller would only keep its uploads from the thread. */
+export const scoringSlots = new Budget({ capacity: 5, keptForOtherTenants: 1, keptForOtherCallers: 1 });
 
 const LONGEST_GIVE_WAY_MS = 400;
-const HOPS_MS = 20;
-/** One this short is done before others would miss the thread. */
+const HOLD_BACK_MS = 20;
+/** A recording this short is scored without pauses, since it is over before others would miss the thread. */
 const SENTENCE_SECONDS = 8;
 const PHONES_A_SECOND = 10;
-let hoppingUntil = 0;
+let heldBackUntil = 0;
 
-/** A request that has just come or is about to leave takes many short turns on the thread, and has no lease then. */
-export function expectHops(): void {
-  hoppingUntil = Date.now() + HOPS_MS;
+/**
+ * Pauses long work for a moment. A request that is arriving or being answered makes many short calls, each of which
+ * would otherwise wait behind a whole step of that work. It has no work lease then, so `giveWay` could not see it.
+ */
+export function holdBackLongWork(): void {
+  heldBackUntil = Date.now() + HOLD_BACK_MS;
 }
 
-/** Lets other requests have the thread, and much shorter work finish, so that a sentence does not wait behind a passage. */
+/**
+ * Awaited between the steps of work on a recording of this length. It lets work a third as long finish first, so that
+ * a sentence does not wait behind a passage.
+ */
 export async function giveWay(seconds: number): Promise<void> {
   if (seconds <= SENTENCE_SECONDS) return;
   const deadline = Date.now() + LONGEST_GIVE_WAY_MS;
-  const othersAreBusy = (): boolean =>
-    Date.now() < hoppingUntil || workBudget.hasLeaseUnder(workBytes(seconds, '') / 3);
+  const othersAreBusy = (): boolean => Date.now() < heldBackUntil || workBudget.hasLeaseUnder(workBytes(seconds / 3));
   do await sleep(2);
   while (othersAreBusy() && Date.now() < deadline);
 }
 
-/** For the stages that no longer have the recording. */
+/** A recording's rough length, for the stages that have only its phones. */
 export function secondsToSay(phones: number): number {
   return phones / PHONES_A_SECOND;
 }

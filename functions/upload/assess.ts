@@ -1,33 +1,49 @@
-// One recording from a request to its assessment: check, decode, hand over, and wait. Nothing is stored before the
-// hand-over, so bad input leaves nothing behind.
+// One recording from a request to its assessment: check, decode, hand over to its object, and wait. Nothing is stored
+// before the hand-over, so bad input leaves nothing behind.
 
 import type { Context } from 'hono';
-import type { Chunks } from '../../engine/audio/chunks.ts';
+import type { Submission } from '../../engine/artifacts.ts';
+import { Chunks } from '../../engine/audio/chunks.ts';
 import { round } from '../../engine/numbers.ts';
+import { pack } from '../../engine/packing.ts';
 import { type Assessment, DEFAULT_ACCENT, DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
-import { digest, hex } from '../../shared/digest.ts';
-import { MAX_KEY_CHARACTERS, SAMPLE_RATE } from '../../shared/limits.ts';
+import { hex } from '../../shared/digest.ts';
+import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Fields } from '../../shared/requests.ts';
 import { sleep } from '../../shared/sleep.ts';
 import { requireModel } from '../../shared/validate.ts';
-import type { Api } from '../api/context.ts';
-import type { Earlier } from '../chain/index.ts';
+import { authenticate } from '../api/authenticate.ts';
+import { type Api, ownerOf } from '../api/context.ts';
+import { payloadOf } from '../chain/hand-over.ts';
 import { assessmentId, chainOf, notFound, readerOf, subjectOf } from '../chain/objects.ts';
 import { engine } from '../engine.ts';
-import { Admission } from '../isolate/admission.ts';
-import { bodyBudget, workBudget, workBytes } from '../isolate/budget.ts';
+import { Admission, noMemory } from '../isolate/admission.ts';
+import { bodyBudget, workBudget, workBytes } from '../isolate/memory.ts';
 import { giveWay } from '../isolate/turns.ts';
-import type { Hold } from './body.ts';
+import { Allowance } from './allowance.ts';
 import { sharingTheThread } from './decoding.ts';
 import type { Form } from './form.ts';
-import { requireAllowance, termsOf, underGrant } from './terms.ts';
+import { assessmentOrRefusal, fingerprintOf, idempotencyKeyOf } from './idempotency.ts';
+import { inPromptTurn } from './prompt.ts';
+import { termsOf, underGrant } from './terms.ts';
 
 /** A call to an object that has been reset fails, while its alarm goes on with the work. */
 const MOST_FAILED_CALLS = 10;
 const LONGEST_POLL_MS = 4000;
-/** What a request holds beside its body, such as its prompt's readings. */
-const REQUEST_BYTES = 100_000;
+
+export interface AssessOptions {
+  read: (admission: Admission) => Promise<Form>;
+  /** Whether the caller waits for the result. */
+  awaited: boolean;
+}
+
+interface Upload {
+  awaited: boolean;
+  allowance: Allowance;
+  /** On the work budget, for the decoded samples. */
+  work: Admission;
+}
 
 async function sha256(file: Chunks): Promise<string> {
   const stream = new crypto.DigestStream('SHA-256');
@@ -37,87 +53,99 @@ async function sha256(file: Chunks): Promise<string> {
   return hex(await stream.digest);
 }
 
-function idempotencyKey(c: Context<Api>): string | undefined {
-  const key = c.req.header('Idempotency-Key') || undefined;
-  if (key && key.length > MAX_KEY_CHARACTERS)
-    throw new Problem('invalid_request', `The Idempotency-Key may have ${MAX_KEY_CHARACTERS} characters.`);
-  return key;
+function attemptsUsed(): Problem {
+  return new Problem('attempts_used', 'This token has no attempts left.');
 }
 
-/** The order of the fields and of their keys does not count. */
-function fingerprintOf(audioHash: string, fields: Fields): Promise<string> {
-  const sorted = (_: string, value: unknown): unknown =>
-    value && typeof value === 'object'
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
-  return digest(audioHash, JSON.stringify(fields, sorted));
-}
-
-function accepted(earlier: Earlier): Assessment {
-  if (earlier === 'gone')
-    throw new Problem('gone', 'This assessment was erased or has expired. It was not made or billed again.');
-  if (earlier === 'different')
-    throw new Problem('idempotency_mismatch', 'This Idempotency-Key was used for a request with other content.');
-  return earlier;
-}
-
-async function handOver(c: Context<Api>, form: Form, awaited: boolean, work: Admission): Promise<Assessment> {
-  const [{ env }, { caller }, { audio }, key] = [c, c.var, form, idempotencyKey(c)];
-  const fields = await underGrant(form.fields, caller.grant);
-  const [id, audioHash] = [await assessmentId(env, caller, key), await sha256(audio)];
-  const fingerprint = key && (await fingerprintOf(audioHash, fields));
-  // A retry gets its result whatever has changed since: the model, the cap, or the token's attempts.
-  const earlier = key && (await chainOf(env, id).recall(fingerprint));
-  if (earlier) {
-    c.header('Idempotent-Replayed', 'true');
-    return accepted(earlier);
-  }
-
-  const terms = termsOf(caller, fields, awaited);
-  requireAllowance(caller);
-  requireModel(fields.model, await engine.modelName());
-  const { text, subject, reference, metadata } = fields;
+/** The costly part of an upload. It returns the submission packed, so that the samples themselves can be freed. */
+async function prepare(audio: Chunks, fields: Fields, { allowance, work }: Upload) {
   const { accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
-  const prompt = await engine.readPrompt(fields);
+  const { owner } = work.lease;
+  allowance.countText(fields.text);
+  const prompt = await inPromptTurn(owner, fields.text, (options) => engine.readPrompt(fields, options));
+  allowance.countReadings(prompt);
   const { samples, format } = await engine.decode(audio, {
-    ...sharingTheThread,
-    admit: (seconds) => work.hold(workBytes(seconds, '')),
+    ...sharingTheThread(owner, allowance),
+    admit: (seconds) => work.hold(workBytes(seconds)),
   });
-  if (!terms.retainAudioSeconds) audio.discard();
-  await giveWay(samples.length / SAMPLE_RATE);
-  const entry =
-    subject &&
-    (await (
-      await subjectOf(env, caller.tenant, subject)
-    ).enter(id, terms.retainSeconds, c.var.startedAt, caller.grant));
+  const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
+  await giveWay(durationSeconds);
+  const submission: Submission = { prompt, samples, accent, strictness, practice: fields.practice?.firstLanguage };
+  const packed = new Chunks([pack(submission)]);
+  return { packed, accent, strictness, format, durationSeconds, memoryBytes: workBytes(durationSeconds, prompt) };
+}
+
+/** The subject's object has the last word on erasure and on a token's attempts, since uploads may race. */
+async function enterWithSubject(c: Context<Api>, subject: string, id: string, retainSeconds: number): Promise<void> {
+  const { caller, startedAt } = c.var;
+  const index = await subjectOf(c.env, caller.tenant, subject);
+  const entry = await index.enter({ id, retainSeconds, startedAt, grant: caller.grant });
   if (entry === 'erased')
     throw new Problem('gone', 'This subject was erased during the upload, so nothing was stored.');
-  if (entry === 'no_attempts') throw new Problem('attempts_used', 'This token has no attempts left.');
-
-  const described = { durationSeconds: round(samples.length / SAMPLE_RATE, 3), format, sha256: audioHash };
-  const facts = { text, accent, strictness, subject, reference, metadata, audio: described, fingerprint };
-  const submission = { prompt, samples, accent, strictness, practice: fields.practice?.firstLanguage };
-  return accepted(
-    await chainOf(env, id).submit(
-      { ...terms, facts },
-      submission,
-      terms.retainAudioSeconds ? audio.stream() : undefined,
-    ),
-  );
+  if (entry === 'no_attempts') throw attemptsUsed();
 }
 
-/** The body and the samples are let go as soon as this returns. */
-async function submit(c: Context<Api>, read: (hold: Hold) => Promise<Form>, awaited: boolean): Promise<Assessment> {
-  const [body, work] = [new Admission(bodyBudget), new Admission(workBudget)];
+async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: Upload): Promise<Assessment> {
+  const { caller, tokenRecord } = c.var;
+  const key = idempotencyKeyOf(c.req.raw);
+  const granted = await underGrant(sent, caller.grant);
+  const id = await assessmentId(c.env, caller, key);
+  const audioHash = await sha256(audio);
+  const fingerprint = key && (await fingerprintOf(audioHash, granted));
+  // A retry gets its result whatever has changed since: the model, the cap, or the token's attempts.
+  const replay = key && (await chainOf(c.env, id).replay(fingerprint));
+  if (replay) {
+    c.header('Idempotent-Replayed', 'true');
+    return assessmentOrRefusal(replay);
+  }
+
+  // A token's prompt is judged as its maker wrote it. The app's copy may differ in white space, which can join words.
+  const fields = { ...granted, text: tokenRecord?.text ?? granted.text };
+  const terms = termsOf(caller, fields, upload.awaited);
+  if (tokenRecord?.spentOn && !tokenRecord.spentOn.includes(id)) throw attemptsUsed();
+  await upload.allowance.requireAssessmentLeft();
+  requireModel(fields.model, await engine.modelName());
+
+  const { packed, accent, strictness, memoryBytes, ...recording } = await prepare(audio, fields, upload);
+  if (!terms.retainAudioSeconds) audio.discard();
+  await upload.allowance.reserve(id, recording.durationSeconds);
+  const { text, subject, reference, metadata } = fields;
+  if (subject) await enterWithSubject(c, subject, id, terms.retainSeconds);
+
+  const described = { ...recording, sha256: audioHash };
+  const facts = { text, accent, strictness, subject, reference, metadata, audio: described, fingerprint };
+  const stored = await chainOf(c.env, id).submit(
+    { ...terms, facts, memoryBytes },
+    { submission: payloadOf(packed), audio: terms.retainAudioSeconds ? payloadOf(audio) : undefined },
+  );
+  if (stored === 'busy') throw noMemory();
+  return assessmentOrRefusal(stored);
+}
+
+/** The body and the samples are freed as soon as this returns. */
+async function submit(c: Context<Api>, { read, awaited }: AssessOptions): Promise<[Assessment, Allowance]> {
+  const body = new Admission(bodyBudget, ownerOf(c.var.caller));
+  const work = new Admission(workBudget, ownerOf(c.var.caller));
+  let allowance: Allowance | undefined;
   try {
-    return await handOver(c, await read(async (bytes) => body.hold(REQUEST_BYTES + bytes)), awaited, work);
+    const form = await read(body);
+    await authenticate(c);
+    allowance = new Allowance(c.env, c.var.caller);
+    const stored = await handOver(c, form, { awaited, allowance, work });
+    allowance.settle(stored);
+    return [stored, allowance];
+  } catch (error) {
+    // After any other failure the assessment may have been stored all the same.
+    if (error instanceof Problem) allowance?.settle();
+    throw error;
   } finally {
     body.release();
     work.release();
   }
 }
 
-async function finished(c: Context<Api>, id: string, stages: object): Promise<Assessment> {
+/** Adds the stages' milliseconds to `timings`. */
+async function waitForResult(c: Context<Api>, id: string, timings: object): Promise<Assessment> {
   for (let waitMs = 20, failures = 0; ; waitMs = Math.min(waitMs * 1.5, LONGEST_POLL_MS)) {
     const answer = await chainOf(c.env, id)
       .advance(readerOf(c.var.caller))
@@ -126,24 +154,22 @@ async function finished(c: Context<Api>, id: string, stages: object): Promise<As
       });
     if (answer === null) throw notFound();
     if (answer && answer.assessment.status !== 'processing') {
-      Object.assign(stages, answer.timings);
+      Object.assign(timings, answer.timings);
       return answer.assessment;
     }
     await sleep(waitMs * (0.5 + Math.random() / 2));
   }
 }
 
-/** With `awaited` it has ended; without, it is stored and will. */
-export async function assess(
-  c: Context<Api>,
-  read: (hold: Hold) => Promise<Form>,
-  awaited: boolean,
-): Promise<Assessment> {
-  const stored = await submit(c, read, awaited);
+/** If it is `awaited`, the assessment has ended. Otherwise it is stored, and its object's alarm will finish it. */
+export async function assess(c: Context<Api>, options: AssessOptions): Promise<Assessment> {
+  const [stored, allowance] = await submit(c, options);
   const stages = { upload: Date.now() - c.var.startedAt };
   const logged = { assessment: stored.id, audioSeconds: stored.audio.durationSeconds, stages };
   c.set('logged', logged);
-  const assessment = awaited && stored.status === 'processing' ? await finished(c, stored.id, stages) : stored;
+  const mustWait = options.awaited && stored.status === 'processing';
+  const assessment = mustWait ? await waitForResult(c, stored.id, stages) : stored;
+  allowance.settle(assessment);
   c.set('logged', { ...logged, outcome: assessment.status, model: assessment.model });
   c.header(
     'Server-Timing',

@@ -1,45 +1,96 @@
+// Reads a request's body within limits on its size, its speed and the isolate's memory.
+
 import { MIB } from '../../shared/limits.ts';
-import type { Problem } from '../../shared/problem.ts';
+import { Problem } from '../../shared/problem.ts';
+import { type Admission, noMemory } from '../isolate/admission.ts';
 
-/** Told how many bytes a body needs before they are read: those so far, or `ahead` of time all that it will have. */
-export type Hold = (bytes: number, ahead?: boolean) => Promise<void>;
-
-/** Held at first for a body of unknown length, so that a crowd of them queues instead of growing all at once. */
+/** What a request holds beside its body, such as its prompt's readings. */
+export const REQUEST_BYTES = 100_000;
+/** Leased at first for a body of unknown length, so that a crowd of them queues instead of growing all at once. */
 const USUAL_BYTES = MIB / 2;
-/** After this, a body holds only what has arrived, so that a slow network keeps no one else out. */
+/** After this a body leases only what has arrived, so that a slow network keeps no one else out. */
 const RESERVED_MS = 2000;
+const WATCH_MS = 250;
 
-/** Lets `read` have the body, within a limit, as fast as there is room for it. */
-export async function metered<T>(
+/** A body makes progress each time that this much more has arrived. */
+const PROGRESS_BYTES = 4096;
+/** Without progress for the first it may be evicted, and after the second it is refused. */
+const STALLED_MS = 5000;
+const LONGEST_STALL_MS = 30_000;
+const LONGEST_UPLOAD_MS = 15 * 60_000;
+
+export interface BodyOptions {
+  /** On the budget for bodies. The caller releases it when it has finished with what was read. */
+  admission: Admission;
+  mostBytes: number;
+  tooLarge: () => Problem;
+  /** How many times its own size the body takes once it is parsed. By default 1. */
+  copies?: number;
+}
+
+function clientClosed(): Problem {
+  return new Problem('client_closed', 'The connection was closed before the whole body had arrived.');
+}
+
+function timedOut(cause: string): Problem {
+  return new Problem('upload_timeout', `${cause}. Nothing was stored; send it again.`);
+}
+
+/** Lets `read` have the body, as fast as memory can be leased for it. */
+export async function readBody<T>(
   request: Request,
-  mostBytes: number,
-  tooLarge: () => Problem,
-  hold: Hold,
+  { admission, mostBytes, tooLarge, copies = 1 }: BodyOptions,
   read: (body: ReadableStream<Uint8Array>) => Promise<T>,
 ): Promise<T> {
   const declared = Number(request.headers.get('Content-Length'));
   if (declared > mostBytes) throw tooLarge();
-  const expected = declared || USUAL_BYTES;
-  await hold(expected, true);
-  let [received, reserved] = [0, true];
-  const timer = setTimeout(() => {
-    reserved = false;
-    if (received < expected) hold(received).catch(() => {});
-  }, RESERVED_MS);
+  let reserved = request.body ? copies * (declared || Math.min(USUAL_BYTES, mostBytes)) : 0;
+  let received = 0;
+  const lease = (): Promise<void> | undefined => admission.hold(REQUEST_BYTES + Math.max(reserved, received));
+  await lease();
+
+  const began = Date.now();
+  let progress = { bytes: 0, at: began };
+  let failure: Problem | undefined;
   const reader = (request.body ?? new Blob([]).stream()).getReader();
   const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
-    const { done, value } = await reader.read();
+    const { done, value } = await reader.read().catch(() => Promise.reject(clientClosed()));
+    if (failure) return;
     if (done) return controller.close();
     received += value.length;
     if (received > mostBytes) throw tooLarge();
-    await (reserved && received <= expected ? hold(expected, true) : hold(received));
+    if (received >= progress.bytes + PROGRESS_BYTES) progress = { bytes: received, at: Date.now() };
+    await lease();
     controller.enqueue(value);
   };
+
+  const findFailure = (now: number): Problem | undefined => {
+    if (now - progress.at > LONGEST_STALL_MS)
+      return timedOut(`The upload brought less than ${PROGRESS_BYTES / 1024} KiB in ${LONGEST_STALL_MS / 1000} s`);
+    if (now - began > LONGEST_UPLOAD_MS) return timedOut(`The upload took over ${LONGEST_UPLOAD_MS / 60_000} minutes`);
+    return admission.lease.upload === 'evicted' ? noMemory() : undefined;
+  };
+  let watchdog: ReturnType<typeof setInterval> | null = null;
+  const start = (controller: ReadableStreamDefaultController<Uint8Array>): void => {
+    watchdog = setInterval(() => {
+      const now = Date.now();
+      failure ??= findFailure(now);
+      if (failure) return controller.error(failure);
+      if (now - began < RESERVED_MS) return;
+      reserved = 0;
+      admission.tryToHold(REQUEST_BYTES + received);
+      admission.lease.upload = now - progress.at > STALLED_MS ? 'stalled' : 'slow';
+    }, WATCH_MS);
+  };
+
   try {
-    return await read(new ReadableStream({ pull }, { highWaterMark: 0 }));
+    return await read(new ReadableStream({ start, pull }, { highWaterMark: 0 }));
   } finally {
-    clearTimeout(timer);
-    reader.releaseLock();
+    clearInterval(watchdog);
+    admission.lease.upload = undefined;
+    // A lock cannot be released while a read is waiting.
+    if (failure) reader.cancel().catch(() => {});
+    else reader.releaseLock();
   }
 }
 

@@ -23,7 +23,8 @@ import { Problem, quote } from '../../shared/problem.ts';
 import { type Fields, fieldsSchema } from '../../shared/requests.ts';
 import { audioTooLarge, validate } from '../../shared/validate.ts';
 import { parseJson } from '../api/validate.ts';
-import { type Hold, metered, readText } from './body.ts';
+import type { Admission } from '../isolate/admission.ts';
+import { REQUEST_BYTES, readBody, readText } from './body.ts';
 
 const FIELDS = ['audio', ...Object.keys(fieldsSchema.shape)];
 const JSON_FIELDS = ['pronunciations', 'practice', 'metadata', 'retainSeconds', 'retainAudioSeconds'];
@@ -47,11 +48,15 @@ export function fieldTooLarge(name: string): Problem {
     : new Problem('invalid_request', `${quote(name)} is larger than ${MAX_FIELD_BYTES / 1024} KiB.`);
 }
 
-async function readParts(request: Request, boundary: string, hold: Hold): Promise<Map<string, MultipartPart>> {
+async function readParts(
+  request: Request,
+  boundary: string,
+  admission: Admission,
+): Promise<Map<string, MultipartPart>> {
   const limits = { boundary, maxFileSize: MAX_AUDIO_BYTES, maxTotalSize: MAX_FORM_BYTES };
   const parts = new Map<string, MultipartPart>();
   try {
-    await metered(request, MAX_FORM_BYTES, audioTooLarge, hold, async (body) => {
+    await readBody(request, { admission, mostBytes: MAX_FORM_BYTES, tooLarge: audioTooLarge }, async (body) => {
       for await (const part of parseMultipartStream(body, limits)) {
         const name = part.name ?? '';
         if (!FIELDS.includes(name))
@@ -71,9 +76,10 @@ async function readParts(request: Request, boundary: string, hold: Hold): Promis
 }
 
 function fromParts(parts: Map<string, MultipartPart>): Form {
-  const [audio, text] = [parts.get('audio'), parts.get('text')];
+  const audio = parts.get('audio');
+  const text = parts.get('text');
   if (!audio || !text) throw new Problem('invalid_request', `The field "${audio ? 'text' : 'audio'}" is missing.`);
-  // A form sends a field that was left blank. A blank subject is refused, since erasure could never find it.
+  // An HTML form sends its blank fields too, so they are ignored. A blank subject is refused: erasure could never find it.
   const others = [...parts].filter(
     ([name, part]) => part !== audio && part !== text && (part.size || name === 'subject'),
   );
@@ -87,20 +93,18 @@ function fromParts(parts: Map<string, MultipartPart>): Form {
   return { audio: new Chunks(audio.content), fields: validate('The form', fields, fieldsSchema) };
 }
 
-async function readJsonForm(request: Request, hold: Hold): Promise<Form> {
+async function readJsonForm(request: Request, admission: Admission): Promise<Form> {
   const tooLarge = (): Problem =>
     new Problem(
       'audio_too_large',
       `A JSON body may have ${MAX_JSON_BYTES / MIB} MiB. Send multipart/form-data, which may have ${MAX_AUDIO_BYTES / MIB} MiB.`,
     );
-  const json = await metered(
+  const json = await readBody(
     request,
-    MAX_JSON_BYTES,
-    tooLarge,
-    (bytes, ahead) => hold(ahead ? JSON_COPIES * bytes : bytes),
+    { admission, mostBytes: MAX_JSON_BYTES, tooLarge, copies: JSON_COPIES },
     readText,
   );
-  await hold(JSON_COPIES * json.length);
+  await admission.hold(REQUEST_BYTES + JSON_COPIES * json.length);
   const { audio, ...fields } = validate('The body', parseJson('The body', json), jsonBodySchema);
   for (const [name, value] of Object.entries(fields))
     if (JSON.stringify(value).length > MAX_FIELD_BYTES) throw fieldTooLarge(name);
@@ -116,11 +120,11 @@ async function readJsonForm(request: Request, hold: Hold): Promise<Form> {
   }
 }
 
-export async function readForm(request: Request, hold: Hold): Promise<Form> {
+export async function readForm(request: Request, admission: Admission): Promise<Form> {
   const contentType = request.headers.get('Content-Type') ?? '';
-  if (/^application\/json\b/i.test(contentType)) return readJsonForm(request, hold);
+  if (/^application\/json\b/i.test(contentType)) return readJsonForm(request, admission);
   const boundary = /^multipart\/form-data/i.test(contentType) && getMultipartBoundary(contentType);
-  if (boundary) return fromParts(await readParts(request, boundary, hold));
+  if (boundary) return fromParts(await readParts(request, boundary, admission));
   throw new Problem(
     'unsupported_media_type',
     'Send multipart/form-data, with its boundary, or application/json, with the fields "audio" and "text".',

@@ -15,16 +15,23 @@ export function promptDigest(text: string): Promise<string> {
   return digest(text.trim().split(/\s+/));
 }
 
-/** A label that the token sets may be repeated, but not changed. */
-export function labelUnder(
-  grant: Grant | undefined,
-  name: 'subject' | 'reference',
-  asked?: string,
-): string | undefined {
-  const set = grant?.[name];
-  if (set && asked !== undefined && asked.normalize() !== set.normalize())
-    throw new Problem('forbidden', `This token is for another ${name}.`);
-  return set ?? asked;
+function requireOwn(grant: Grant, name: 'subject' | 'reference', asked: string | undefined): void {
+  if (asked === undefined || asked.normalize() === grant[name]?.normalize()) return;
+  const hint = name === 'reference' ? ' Make it with that "reference", or with "anyReference".' : '';
+  throw new Problem('forbidden', `This token is not for that ${name}.${hint}`);
+}
+
+/** A request may repeat its token's subject, but not name another. */
+export function subjectUnder(grant: Grant | undefined, asked: string | undefined): string | undefined {
+  if (grant) requireOwn(grant, 'subject', asked);
+  return grant?.subject ?? asked;
+}
+
+/** A token for practice must not be able to file its results under an exam. */
+function referenceUnder(grant: Grant, asked: string | undefined): string | undefined {
+  if (grant.anyReference) return asked ?? grant.reference;
+  requireOwn(grant, 'reference', asked);
+  return grant.reference;
 }
 
 const DEFAULTS = { accent: DEFAULT_ACCENT, strictness: DEFAULT_STRICTNESS };
@@ -44,8 +51,8 @@ export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields>
   if (!grant) return fields;
   const chosen = NOT_FOR_TOKENS.find((name) => fields[name] !== undefined);
   if (chosen) throw new Problem('forbidden', `A token cannot choose "${chosen}".`);
-  const subject = labelUnder(grant, 'subject', fields.subject);
-  const reference = labelUnder(grant, 'reference', fields.reference);
+  const subject = subjectUnder(grant, fields.subject);
+  const reference = referenceUnder(grant, fields.reference);
   if (grant.prompt && grant.prompt !== (await promptDigest(fields.text)))
     throw new Problem('forbidden', 'This token is for another prompt.');
   const accent = settingUnder(grant, 'accent', fields);
@@ -53,18 +60,11 @@ export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields>
   return { ...fields, subject, reference, accent, strictness, model: grant.model };
 }
 
-export function requireAllowance({ tenant, monthSeconds }: Caller): void {
-  if (tenant.monthlyCapSeconds === null || monthSeconds < tenant.monthlyCapSeconds) return;
-  const now = new Date();
-  const left = Math.ceil((Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + 1) - now.getTime()) / 1000);
-  throw new Problem(
-    'monthly_cap_reached',
-    `This tenant has used its ${tenant.monthlyCapSeconds} seconds for the month.`,
-    left,
-  );
-}
-
-export function termsOf({ tenant }: Caller, fields: Fields, awaited: boolean): Omit<Terms, 'facts'> {
+export function termsOf(
+  { tenant, tokenId }: Caller,
+  fields: Fields,
+  awaited: boolean,
+): Omit<Terms, 'facts' | 'memoryBytes'> {
   const { retainSeconds = tenant.retainSeconds, retainAudioSeconds = 0 } = fields;
   const webhook = tenant.webhookUrl !== null;
   if (retainSeconds > tenant.retainSeconds)
@@ -80,5 +80,5 @@ export function termsOf({ tenant }: Caller, fields: Fields, awaited: boolean): O
       'With "retainSeconds" 0, "Prefer: respond-async" and no webhook, the result could never be delivered. Wait for it, or keep it.',
     );
   }
-  return { tenant: tenant.id, pinnedModel: fields.model, retainSeconds, retainAudioSeconds, awaited, webhook };
+  return { tenant: tenant.id, tokenId, pinnedModel: fields.model, retainSeconds, retainAudioSeconds, awaited, webhook };
 }

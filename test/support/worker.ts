@@ -1,9 +1,10 @@
 import { applyD1Migrations, runInDurableObject } from 'cloudflare:test';
 import { env, exports } from 'cloudflare:workers';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { Chunks } from '../../engine/audio/chunks.ts';
 import decoder from '../../engine/audio/ffmpeg/decoder.wasm';
 import { decodeRecording } from '../../engine/audio/recording.ts';
+import { Admission } from '../../functions/isolate/admission.ts';
 import { sleep } from '../../shared/sleep.ts';
 import { wav } from './sound.ts';
 
@@ -92,7 +93,20 @@ export function storedIn(id) {
   }));
 }
 
-/** Sends the first bytes of a form, and the rest at `finish`. */
+/** Moves the clock on, and stops it there until `vi.useRealTimers`. */
+export function later(seconds) {
+  vi.setSystemTime(Date.now() + 1000 * seconds);
+}
+
+/** Takes all of a budget but `spare`, as other tenants' work would. It gives the function that releases it. */
+export function occupy(budget, spare = 0) {
+  const admission = new Admission(budget, { tenant: 'others' });
+  expect(admission.tryToHoldWhole()).toBe(true);
+  admission.lease.size -= spare;
+  return () => admission.release();
+}
+
+/** Sends the first bytes of a form, more of them at each `send`, and the rest at `finish`. */
 export async function heldBack(fields, bytes, headers) {
   const encoded = new Response(form(fields));
   const whole = await encoded.bytes();
@@ -102,17 +116,22 @@ export async function heldBack(fields, bytes, headers) {
     'Content-Length': String(whole.length),
     ...headers,
   };
-  const [response, writer] = [
-    call('/v1/assessments', { method: 'POST', body: readable, headers: all }),
-    writable.getWriter(),
-  ];
-  await writer.write(whole.slice(0, bytes));
-  await sleep(200);
-  return {
-    finish: () =>
-      writer
-        .write(whole.slice(bytes))
-        .then(() => writer.close())
-        .then(() => response),
+  const response = call('/v1/assessments', { method: 'POST', body: readable, headers: all });
+  const writer = writable.getWriter();
+  writer.closed.catch(() => {});
+  let sent = 0;
+  const send = async (count) => {
+    const from = sent;
+    sent = Math.min(Math.round(sent + count), whole.length);
+    await writer.write(whole.slice(from, sent));
+    await sleep(20);
   };
+  await send(bytes);
+  await sleep(200);
+  const finish = async () => {
+    await send(Infinity);
+    await writer.close();
+    return response;
+  };
+  return { response, send, finish };
 }

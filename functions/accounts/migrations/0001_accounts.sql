@@ -1,4 +1,4 @@
--- Times are ISO 8601 in UTC. A released migration never changes: add the next one.
+-- Times are ISO 8601 in UTC. The schema of a released migration never changes: add the next one.
 
 CREATE TABLE tenants (
   id TEXT PRIMARY KEY,
@@ -28,7 +28,7 @@ CREATE TABLE ledger (
   PRIMARY KEY (tenant, day, assessment)
 ) WITHOUT ROWID;
 
--- The ledger's sums, so that neither a cap nor a report reads a month of rows.
+-- The sums of the ledger, so that neither a cap nor a report reads a month of rows.
 CREATE TABLE usage_days (
   tenant TEXT NOT NULL,
   day TEXT NOT NULL,
@@ -38,16 +38,13 @@ CREATE TABLE usage_days (
   PRIMARY KEY (tenant, day)
 ) WITHOUT ROWID;
 
-CREATE TRIGGER sum_ledger AFTER INSERT ON ledger
-BEGIN
-  INSERT INTO usage_days (tenant, day, assessments, seconds) VALUES (NEW.tenant, NEW.day, 1, NEW.seconds)
-  ON CONFLICT DO UPDATE SET assessments = assessments + 1, seconds = seconds + NEW.seconds;
-END;
+-- On one line, because D1 has split triggers that span several.
+CREATE TRIGGER sum_ledger AFTER INSERT ON ledger BEGIN INSERT INTO usage_days (tenant, day, assessments, seconds) VALUES (NEW.tenant, NEW.day, 1, NEW.seconds) ON CONFLICT DO UPDATE SET assessments = assessments + 1, seconds = seconds + NEW.seconds; END;
 
 -- For listing. Subjects and references are digests, and a row goes when its assessment does.
 CREATE TABLE records (
   tenant TEXT NOT NULL,
-  position TEXT NOT NULL, -- milliseconds, a dash, and the assessment's id
+  position TEXT NOT NULL, -- milliseconds, a dash, and the id of the assessment
   subject TEXT,
   reference TEXT,
   PRIMARY KEY (tenant, position)

@@ -8,7 +8,7 @@ import { parseJson } from '../validate.ts';
 
 const NAME = 'The Pronunciation-Assessment header';
 
-/** The first is the default. */
+/** One of these values, in any case. The first is the default. */
 function choice<const Values extends [string, ...string[]]>(...values: Values): z.ZodType<Values[number]> {
   const spelled = (given: unknown): unknown =>
     values.find((value) => value.toLowerCase() === String(given ?? values[0]).toLowerCase()) ?? given;

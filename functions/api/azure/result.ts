@@ -30,12 +30,13 @@ class Result {
   readonly #scores: Scores;
 
   constructor(asked: AzureParameters, scores: Scores) {
-    [this.#asked, this.#scores] = [asked, scores];
+    this.#asked = asked;
+    this.#scores = scores;
   }
 
-  /** Azure's shape has no place for "unjudged", so a guessed word has the passage's accuracy, and moves no average. */
-  #grade(score: number | null): number {
-    return round((score ?? this.#scores.accuracy) / (this.#asked.GradingSystem === 'FivePoint' ? 20 : 1), 2);
+  /** What was not judged has no score, here as in our own answer: any number would claim that it was. */
+  #grade(score: number | null): number | undefined {
+    return score === null ? undefined : round(score / (this.#asked.GradingSystem === 'FivePoint' ? 20 : 1), 2);
   }
 
   #symbol({ phone, ipa }: NamedPhone): string {
@@ -47,7 +48,8 @@ class Result {
     const asked = { Phoneme: this.#symbol(phone), Score: this.#grade(phone.score) };
     const heard = phone.heard ? [{ Phoneme: this.#symbol(phone.heard), Score: this.#grade(100 - phone.score!) }] : [];
     const count = this.#asked.NBestPhonemeCount;
-    const NBestPhonemes = count ? [...heard, asked].sort((a, b) => b.Score - a.Score).slice(0, count) : undefined;
+    const judged = phone.score === null ? [] : [...heard, asked];
+    const NBestPhonemes = count ? judged.sort((a, b) => b.Score! - a.Score!).slice(0, count) : undefined;
     return { Phoneme: asked.Phoneme, ...timed(phone), AccuracyScore: asked.Score, NBestPhonemes };
   }
 

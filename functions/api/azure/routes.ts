@@ -5,8 +5,9 @@ import { Chunks } from '../../../engine/audio/chunks.ts';
 import { MAX_AUDIO_BYTES } from '../../../shared/limits.ts';
 import { Problem } from '../../../shared/problem.ts';
 import { audioTooLarge } from '../../../shared/validate.ts';
+import type { Admission } from '../../isolate/admission.ts';
 import { assess } from '../../upload/assess.ts';
-import { type Hold, metered } from '../../upload/body.ts';
+import { readBody } from '../../upload/body.ts';
 import type { Form } from '../../upload/form.ts';
 import { allow, credentialOf } from '../authenticate.ts';
 import type { Api } from '../context.ts';
@@ -34,11 +35,12 @@ function noWebSockets(): never {
 async function recognise(c: Context<Api>): Promise<Response> {
   const accent = accentOf(c.req.query('language'));
   const parameters = readParameters(c.req.header('Pronunciation-Assessment'));
-  const read = async (hold: Hold): Promise<Form> => ({
-    audio: new Chunks(await metered(c.req.raw, MAX_AUDIO_BYTES, audioTooLarge, hold, (body) => Array.fromAsync(body))),
+  const limits = { mostBytes: MAX_AUDIO_BYTES, tooLarge: audioTooLarge };
+  const read = async (admission: Admission): Promise<Form> => ({
+    audio: new Chunks(await readBody(c.req.raw, { ...limits, admission }, (body) => Array.fromAsync(body))),
     fields: { text: parameters.ReferenceText, accent, strictness: parameters.Strictness },
   });
-  const assessment = await assess(c, read, true);
+  const assessment = await assess(c, { read, awaited: true });
   return c.json(azureResult(assessment, parameters), 200, { 'Phonemark-Assessment': assessment.id });
 }
 

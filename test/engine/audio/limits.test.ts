@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { silentFlac } from '../../../scripts/measure/flac.ts';
 import { engine, file } from '../../support/engine.ts';
-import { silentFlac } from '../../support/flac.ts';
 import { join, silence, wav } from '../../support/sound.ts';
 
 /** A pause stands for a fixed amount of work, so their count measures it without a clock. */

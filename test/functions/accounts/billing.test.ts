@@ -3,7 +3,7 @@ import { env, exports } from 'cloudflare:workers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { sleep } from '../../../shared/sleep.ts';
 import { silence } from '../../support/sound.ts';
-import { admin, expectProblem, newTenant, shortReading, storedIn } from '../../support/worker.ts';
+import { admin, expectProblem, later, newTenant, shortReading, storedIn } from '../../support/worker.ts';
 
 const reading = await shortReading();
 const KEY = { 'Idempotency-Key': 'take-1' };
@@ -44,6 +44,58 @@ test('a monthly cap stops new work until the month ends or it is lifted, but not
   expect((await tenant.post(reading)).status).toBe(200);
 });
 
+test.each([{}, { Prefer: 'respond-async' }])(
+  'recordings sent together with %j pass a cap by one at most',
+  async (headers) => {
+    const tenant = await newTenant({ monthlyCapSeconds: 3 });
+    const responses = await Promise.all(Array.from({ length: 20 }, () => tenant.post(reading, headers)));
+    expect(responses.filter(({ ok }) => ok)).toHaveLength(2);
+    await expectProblem(
+      responses.find(({ ok }) => !ok),
+      429,
+      'monthly_cap_reached',
+    );
+    await expect.poll(() => ledgerOf(tenant), { timeout: 60_000 }).toHaveLength(2);
+    await expectProblem(await tenant.post(reading), 429, 'monthly_cap_reached', 'has used');
+  },
+);
+
+test('a cap counts each billed second once, and nothing that was unscorable', async () => {
+  const tenant = await newTenant({ monthlyCapSeconds: 5 });
+  const { id } = await tenant.assess({ ...reading, audio: silence(9) }, { Prefer: 'respond-async' });
+  const statusOf = async () => (await tenant.json('GET', `/v1/assessments/${id}`)).status;
+  await expect.poll(statusOf, { timeout: 60_000 }).toBe('unscorable');
+  const statuses = [];
+  for (const _ of [1, 2, 3, 4]) {
+    statuses.push((await tenant.post(reading)).status);
+    // The isolate then reads the tenant's usage again, with these seconds in it.
+    await admin.send('PATCH', `/v1/tenants/${tenant.id}`, {});
+  }
+  expect(statuses).toEqual([200, 200, 200, 429]);
+});
+
+test("the ledger's old rows are deleted, and usage stays exact even if a bill is repeated", async () => {
+  const tenant = await newTenant();
+  const entry = (id, days) => {
+    const createdAt = new Date(Date.now() - days * 86_400_000).toISOString();
+    return { id, tenant: tenant.id, createdAt, billableSeconds: 7, labels: null };
+  };
+  const entries = [entry('old', 42), entry('recent', 39)];
+  for (const one of entries) await exports.Accounts.enter(one);
+  await env.DB.prepare(
+    'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 6000) INSERT INTO ledger SELECT ?, ?, i, 1 FROM n',
+  )
+    .bind(tenant.id, entries[0].createdAt.slice(0, 10))
+    .run();
+  await exports.Accounts.runHourly();
+  for (const one of entries) await exports.Accounts.enter(one);
+  expect(await ledgerOf(tenant)).toEqual(['recent']);
+  expect(await tenant.json('GET', '/v1/usage?from=2020-01-01')).toMatchObject({
+    assessments: 6002,
+    billableSeconds: 6014,
+  });
+});
+
 describe('an Idempotency-Key', () => {
   test('gives one result and one bill, however many retries race', async () => {
     const [tenant, other] = [await newTenant(), await newTenant()];
@@ -69,7 +121,14 @@ describe('an Idempotency-Key', () => {
     const fields = { ...reading, retainSeconds: how === 'never kept' ? 0 : 20 };
     const { id } = await tenant.assess(fields, KEY);
     if (how === 'erased') await tenant.send('DELETE', `/v1/assessments/${id}`);
-    if (how === 'expired') vi.setSystemTime(Date.now() + 21_000);
+    else {
+      // For ten minutes a retry still gets it, since the first answer may have been lost.
+      later(590);
+      await alarmOf(id);
+      expect((await tenant.send('GET', `/v1/assessments/${id}`)).status).toBe(404);
+      expect(await tenant.assess(fields, KEY)).toMatchObject({ id, status: 'scored' });
+      later(11);
+    }
     await alarmOf(id);
     await expectProblem(await tenant.post(fields, KEY), 410, 'gone');
     expect([await ledgerOf(tenant), (await storedIn(id)).keys]).toEqual([[id], ['state']]);

@@ -1,9 +1,8 @@
 import { env } from 'cloudflare:workers';
 import { afterEach, expect, test, vi } from 'vitest';
-import { admin, as, expectProblem, json, newTenant } from '../../support/worker.ts';
+import { admin, as, expectProblem, json, later, newTenant } from '../../support/worker.ts';
 
 const statusOf = async (caller) => (await caller.send('GET', '/v1/assessments/x')).status;
-const later = (seconds) => vi.setSystemTime(Date.now() + 1000 * seconds);
 
 afterEach(() => vi.useRealTimers());
 

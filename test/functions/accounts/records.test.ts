@@ -1,11 +1,11 @@
 import { runDurableObjectAlarm } from 'cloudflare:test';
 import { env } from 'cloudflare:workers';
 import { afterEach, expect, test, vi } from 'vitest';
-import { workBudget } from '../../../functions/isolate/budget.ts';
+import { workBudget } from '../../../functions/isolate/memory.ts';
 import { assessmentSchema, pageSchema } from '../../../shared/assessment.ts';
 import { hex } from '../../../shared/digest.ts';
 import { join, silence, wav } from '../../support/sound.ts';
-import { expectProblem, heldBack, newTenant, shortReading, storedIn } from '../../support/worker.ts';
+import { expectProblem, heldBack, newTenant, occupy, shortReading, storedIn } from '../../support/worker.ts';
 
 const reading = await shortReading();
 const ASYNC = { Prefer: 'respond-async' };
@@ -41,13 +41,13 @@ test('erasing a subject takes those in flight too, and leaves the bill with noth
   const [tenant, subject] = [await newTenant(), 'Zoë/7?'];
   const ended = await tenant.assess({ ...reading, subject, retainAudioSeconds: 60 });
   const others = await tenant.assess({ ...reading, subject: 'bo' });
-  // Room to decode, and none to score.
-  const lease = workBudget.take(workBudget.capacity - 1_190_000, 60_000);
+  // Memory to decode, and not enough to score.
+  const release = occupy(workBudget, 1_190_000);
   const waiting = await tenant.assess({ ...reading, subject }, ASYNC);
   expect((await tenant.json('GET', `/v1/assessments/${waiting.id}`)).status).toBe('processing');
   const uploading = await heldBack({ ...reading, subject }, 1000, { Authorization: `Bearer ${tenant.credential}` });
   expect((await tenant.send('DELETE', `/v1/subjects/${encodeURIComponent(subject)}`)).status).toBe(204);
-  workBudget.release(lease);
+  release();
   await expectProblem(await uploading.finish(), 410, 'gone', 'during the upload');
   for (const { id } of [ended, waiting]) {
     expect((await tenant.send('GET', `/v1/assessments/${id}`)).status).toBe(404);

@@ -104,7 +104,7 @@ describe('a token', () => {
     await expectProblem(await token.post({ ...reading, ...fields }), 403, 'forbidden');
   });
 
-  test('has exactly its attempts, which neither bad input, a retry nor erasure changes', async () => {
+  test('has exactly its attempts, which neither bad input nor a retry changes, and erasure does not give back', async () => {
     const token = await school.token({
       subject: 'di',
       text: `${reading.text}\n`,
@@ -119,8 +119,10 @@ describe('a token', () => {
     expect(await token.assess(reading, { 'Idempotency-Key': 'one' })).toEqual(first);
     const another = await school.token({ subject: 'di', reference: 'resit' });
     await expectProblem(await another.post(reading, { 'Idempotency-Key': 'one' }), 422, 'idempotency_mismatch');
-    await school.send('DELETE', '/v1/subjects/di');
+    await school.send('DELETE', `/v1/assessments/${first.id}`);
     await expectProblem(await token.post(reading), 403, 'attempts_used');
+    await school.send('DELETE', '/v1/subjects/di');
+    await expectProblem(await token.post(reading), 401, 'unauthorized', 'erased');
   });
 
   test('is not made for a prompt that cannot be read, or a model that is not there', async () => {

@@ -275,7 +275,10 @@ describe('POST /v1/prompts/check', () => {
       { text: 'Zalmora', span: [3, 10], guessed: true },
       { text: '$4.50', span: [12, 17], guessed: false },
     ]);
-    expect(parts[1].readings).toContainEqual({ spoken: 'four fifty', phones: ['F AO1 R F IH1 F T IY0'] });
+    expect(parts[1].readings).toContainEqual({
+      spoken: 'four fifty',
+      phones: ['F AO1 R F IH1 F T IY0', 'F AO1 F IH1 F T IY0'],
+    });
   });
 
   test('refuses an unknown field and an endless text', async () => {

@@ -4,13 +4,20 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { pack } from '../../../engine/packing.ts';
 import { Store } from '../../../functions/chain/store.ts';
 import { engine } from '../../../functions/engine.ts';
-import { workBudget } from '../../../functions/isolate/budget.ts';
+import { workBudget } from '../../../functions/isolate/memory.ts';
 import { silence } from '../../support/sound.ts';
-import { assess, BOAT, call, file, json, post, samplesOf, storedIn } from '../../support/worker.ts';
+import { assess, BOAT, call, file, json, occupy, post, samplesOf, storedIn } from '../../support/worker.ts';
 
 const STAGES = ['Align', 'Classify', 'Aggregate'];
 const OWNER = { tenant: 'default' };
-const TERMS = { ...OWNER, retainSeconds: 86_400, retainAudioSeconds: 0, awaited: false, webhook: false };
+const TERMS = {
+  ...OWNER,
+  retainSeconds: 86_400,
+  retainAudioSeconds: 0,
+  memoryBytes: 2e6,
+  awaited: false,
+  webhook: false,
+};
 const speech = await samplesOf('docs/samples/rittle.wav');
 const prompt = await engine.readPrompt({ text: BOAT });
 const undisturbed = await (await post({ audio: speech, text: BOAT, strictness: 'lenient' })).json();
@@ -30,7 +37,10 @@ async function submit(around = (_, run) => run(), samples = speech, terms = {}) 
       },
     });
     object.entrypoints = { Accounts: real.Accounts, ...Object.fromEntries(STAGES.map((name) => [name, stage(name)])) };
-    return object.submit({ ...TERMS, facts: { text: BOAT, audio: undisturbed.audio }, ...terms }, { prompt, samples });
+    return object.submit(
+      { ...TERMS, facts: { text: BOAT, audio: undisturbed.audio }, ...terms },
+      { submission: pack({ prompt, samples }) },
+    );
   });
   return { chain, calls };
 }
@@ -58,9 +68,7 @@ test.each(STAGES)('after %s fails, the chain goes on from the last stored stage'
 test('a stage that always fails runs alone five times, then ends unbilled and without its audio', async () => {
   const alone = [];
   const { chain } = await submit(() => {
-    const lease = workBudget.take(1, 1000);
-    if (lease) workBudget.release(lease);
-    alone.push(!lease);
+    alone.push(!workBudget.hasLeaseUnder(workBudget.limits.capacity));
     throw new Error('poison');
   });
   const neighbour = assess(speech, BOAT);
@@ -88,12 +96,12 @@ test.each([
   expect(await stored(chain)).toEqual({ keys: [], alarm: null });
 });
 
-test('waiting for room is no attempt', async () => {
-  const lease = workBudget.take(workBudget.capacity, 60_000);
+test('waiting for a lease does not count as a run', async () => {
+  const release = occupy(workBudget);
   const { chain, calls } = await submit();
   for (let ask = 0; ask < 10; ask++) expect((await chain.advance(OWNER)).assessment.status).toBe('processing');
   expect(calls).toEqual([]);
-  workBudget.release(lease);
+  release();
   expect((await ended(chain)).words).toEqual(undisturbed.words);
 });
 
@@ -139,7 +147,10 @@ test('erased before it arrives, it is turned away', async () => {
   const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId());
   await chain.erase(OWNER, true);
   expect(
-    await chain.submit({ ...TERMS, facts: { text: BOAT, audio: undisturbed.audio } }, { prompt, samples: speech }),
+    await chain.submit(
+      { ...TERMS, facts: { text: BOAT, audio: undisturbed.audio } },
+      { submission: pack({ prompt, samples: speech }) },
+    ),
   ).toBe('gone');
   expect((await stored(chain)).keys).toEqual(['state']);
 });
@@ -181,6 +192,7 @@ async function opened(rows, createdAt) {
 test.each([
   [1, 'judgement'],
   [2, 'result'],
+  [3, 'result'],
 ])('an assessment stored in format %i opens whole, and again', async (format, name) => {
   const { state, assessment } = await json(`test/fixtures/format-${format}/rows.json`);
   const id = await opened(
@@ -192,6 +204,28 @@ test.each([
   for (const _ of [1, 2])
     expect(await (await call(`/v1/assessments/${id}`)).json()).toEqual({ ...assessment, ...added, id });
   expect((await storedIn(id)).keys).toEqual(['result/0', 'state']);
+});
+
+test('one that format 2 left half-way is finished, billed and listed', async () => {
+  const { state } = await json('test/fixtures/format-2/rows.json');
+  const attempt = { started: true, runsAlone: 0, stage: 'align' };
+  const halfWay = { ...state, facts: { ...state.facts, text: BOAT }, attempt, billableSeconds: 0 };
+  const id = await opened({ state: halfWay, 'submission/0': pack({ prompt, samples: speech }) }, state.createdAt);
+  const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id));
+  expect((await chain.advance(OWNER)).assessment.words).toEqual(undisturbed.words);
+  await expect.poll(() => billed(chain)).toEqual([5]);
+  expect((await (await call('/v1/assessments?subject=ann')).json()).assessments).toMatchObject([{ id }]);
+});
+
+test('a bill that format 2 had not yet entered is entered', async () => {
+  const { state } = await json('test/fixtures/format-2/rows.json');
+  const id = await opened(
+    { state: { ...state, facts: null, goneUntil: 0, duties: { ledger: { tries: 1, dueAt: 0 } } } },
+    state.createdAt,
+  );
+  const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id));
+  await runInDurableObject(chain, (object) => object.alarm());
+  expect(await billed(chain)).toEqual([5]);
 });
 
 test('one that format 1 left half-way is finished', async () => {

@@ -2,7 +2,15 @@
 
 const BLOCK = 32_768;
 
-function crc(bytes, bits, polynomial) {
+interface SilentFlac {
+  rate: number;
+  channels: number;
+  seconds: number;
+  /** Whether the header gives the length. By default it does. */
+  stated?: boolean;
+}
+
+function crc(bytes: number[], bits: number, polynomial: number): number {
   let value = 0;
   for (const byte of bytes) {
     value ^= byte << (bits - 8);
@@ -11,8 +19,7 @@ function crc(bytes, bits, polynomial) {
   return value;
 }
 
-/** Without `stated`, the header does not give the length. */
-export function silentFlac({ rate, channels, seconds, stated = true }) {
+export function silentFlac({ rate, channels, seconds, stated = true }: SilentFlac): Uint8Array {
   const count = Math.floor((seconds * rate) / BLOCK);
   const info = new DataView(new ArrayBuffer(34));
   info.setUint16(0, BLOCK);
