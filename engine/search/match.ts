@@ -4,8 +4,8 @@
 import { CLASSES, PHONE_ID, SILENCE } from '../../shared/phones.ts';
 import { speechFrames } from '../acoustic/acoustics.ts';
 import type { Frames, PromptPart } from '../artifacts.ts';
-import { argmax, sum } from '../numbers.ts';
-import { type Emissions, type SearchInput, TALK } from './emissions.ts';
+import { argmax, quantile, sum } from '../numbers.ts';
+import { type Emissions, OTHER_SPEECH, type SearchInput, TALK } from './emissions.ts';
 import type { ReadFinding } from './miscues.ts';
 import { phoneCount } from './prompt-graph.ts';
 import type { SearchResult } from './search.ts';
@@ -17,6 +17,8 @@ export type MatchFeatures = Record<(typeof MATCH_FEATURES)[number], number>;
 const MOST_PHONES = 60;
 /** Nor does a halt beyond two seconds. */
 const LONGEST_HALT_FRAMES = 100;
+/** It stands in for a whisper's. */
+const USUAL_PITCH_HERTZ = 150;
 
 /** Whether the part must be read, and has a word whose pronunciation is known. */
 export function isKnown(part: PromptPart): boolean {
@@ -29,15 +31,21 @@ const size = (phones: number): number => Math.log(Math.min(phones, MOST_PHONES))
 
 /** What the recording is like, whatever the prompt. */
 function speechFeatures({ posteriors, pitchHertz }: SearchInput, speech: readonly number[]) {
-  const likeliest = (frame: number): number =>
-    Math.exp(posteriors[frame * CLASSES + argmax(posteriors, frame * CLASSES, frame * CLASSES + SILENCE)]!);
+  const likeliest = speech.map((frame) => argmax(posteriors, frame * CLASSES, frame * CLASSES + SILENCE));
+  const voiced = pitchHertz.filter(Boolean);
   const voicedSpeech = speech.filter((frame) => pitchHertz[frame]).length;
   return {
     /** The mean posterior of the likeliest phone. Mumbling, noise and backwards speech are not plain. */
-    plainness: share(sum(speech.map(likeliest)), speech.length),
+    plainness: share(
+      sum(speech.map((frame, at) => Math.exp(posteriors[frame * CLASSES + likeliest[at]!]!))),
+      speech.length,
+    ),
+    /** How often the likeliest phone changes, and the log of the median pitch. A wrong rate moves both. */
+    changes: share(likeliest.filter((id, at) => at > 0 && id !== likeliest[at - 1]).length, speech.length),
+    pitch: Math.log(voiced.length ? quantile(voiced, 0.5) : USUAL_PITCH_HERTZ),
     voicing: share(voicedSpeech, speech.length),
     /** The share of voiced frames that the acoustic model takes for speech. */
-    voiceHeard: share(voicedSpeech, pitchHertz.filter(Boolean).length),
+    voiceHeard: share(voicedSpeech, voiced.length),
   };
 }
 
@@ -66,12 +74,24 @@ function fitFeatures(words: readonly ReadFinding[], { scores, width }: Emissions
   };
 }
 
+/** By how much the path beats taking everything for talk. Repeats add nothing, or any sound would gain by being looped. */
+function gainOverTalk({ findings, score, emissions: { scores, width } }: SearchResult): number {
+  let gain = score;
+  for (let row = 0; row < scores.length; row += width) gain -= scores[row + TALK]!;
+  const repeated = findings.flatMap((one) => (one.kind === 'inserted' && one.repeat?.phones) || []);
+  for (const { alignedAs, startFrame, endFrame } of repeated)
+    for (let row = startFrame * width; row < endFrame * width; row += width)
+      gain -= Math.max(scores[row + PHONE_ID[alignedAs]]!, scores[row + OTHER_SPEECH]!) - scores[row + TALK]!;
+  return gain;
+}
+
 /** Null where no known word was read. A guessed word may fit no better than other speech, so it counts neither way. */
 export function matchFeatures(
-  { findings, score, emissions }: SearchResult,
+  result: SearchResult,
   prompt: readonly PromptPart[],
   acoustics: SearchInput,
 ): MatchFeatures | null {
+  const { findings, emissions } = result;
   const read = findings.filter((finding) => finding.kind === 'read');
   const known = read.filter(({ word, part }) => !word.guessed && !prompt[part]!.optional);
   if (known.length === 0) return null;
@@ -87,13 +107,12 @@ export function matchFeatures(
   const knownFrames = sum(known.map(length));
   const promptPhones = sum(prompt.map(phoneCount));
   const omittedPhones = sum(findings.map((one) => (one.kind === 'omitted' ? phoneCount(prompt[one.part]!) : 0)));
-  let gain = score;
-  for (let row = 0; row < emissions.scores.length; row += emissions.width) gain -= emissions.scores[row + TALK]!;
+  const gain = gainOverTalk(result);
 
   return {
     ...speechFeatures(acoustics, speech),
     ...fitFeatures(known, emissions),
-    /** By how much the path beats taking everything for talk: for each frame read, and in all. */
+    /** For each frame read, and in all. */
     gain: Math.tanh(gain / knownFrames / 2),
     totalGain: Math.tanh(gain / 100),
     swapped: share(sum(known.filter((word) => word.swapped).map(length)), knownFrames),

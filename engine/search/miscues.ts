@@ -31,15 +31,18 @@ function unbrokenRuns(visits: readonly Visit[], parts: readonly PromptPart[]): V
   return runs;
 }
 
-/** A run that goes back over earlier visits replaces them if it has more words, or as many that fit at least as well. */
+/**
+ * A run that goes back over earlier visits replaces them if it has more words. With as many, the later counts, as when
+ * a pupil repeats after a teacher; but a word or two may be a remark that sounds alike, so they must fit as well.
+ */
 function readInOrder(visits: readonly Visit[], parts: readonly PromptPart[]): Visit[] {
   const fit = (some: readonly Visit[]): number => sum(some.map((visit) => visit.fit));
   const reading: Visit[] = [];
   for (const run of unbrokenRuns(visits, parts)) {
     const kept = reading.findLastIndex((visit) => visit.part < run[0]!.part) + 1;
     const earlier = reading.slice(kept);
-    if (run.length > earlier.length || (run.length === earlier.length && fit(run) >= fit(earlier)))
-      reading.splice(kept, earlier.length, ...run);
+    const isAsGood = run.length === earlier.length && (run.length > 2 || fit(run) >= fit(earlier));
+    if (run.length > earlier.length || isAsGood) reading.splice(kept, earlier.length, ...run);
     else reading.push(...run.filter((visit) => visit.part > earlier.at(-1)!.part));
   }
   return reading;

@@ -15,10 +15,8 @@ import type { Graph } from '../kernels/kernels.ts';
 import { sum } from '../numbers.ts';
 import { ANY_CONSONANT, SWAPPED, TALK } from './emissions.ts';
 import type { Costs } from './settings.ts';
-import { type Exit, firstPhones, type Slot, WordGraph } from './word-graph.ts';
+import { type Exit, firstPhones, LONG_WORD_PHONES, type Slot, skipCost, WordGraph } from './word-graph.ts';
 
-/** Longer words cost no more to skip, and need no more frames to be swapped. */
-const LONG_WORD_PHONES = 6;
 const ADDED_SOUND_FRAMES = 3;
 
 export interface PromptGraph extends Graph {
@@ -83,8 +81,9 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
     const entry = { state: gap.end, cost: part.optional ? costs.otherSpeech : 0 };
     const ends = graph.readings(part, { index, entry, following: following[index]! });
     const passed = part.optional ? 0 : costs.wordPassed;
+    const back = index < lastRequired ? costs.back : costs.backFromEnd;
     for (const { state, cost, linked, unsaid } of ends)
-      if (!linked && !unsaid) graph.arc(state, backs[index]!, cost + costs.back);
+      if (!linked && !unsaid) graph.arc(state, backs[index]!, cost + back);
     graph.arc(backs[index]!, gap.start);
     if (index > 0) graph.arc(backs[index]!, backs[index - 1]!, passed);
     jumps = mayOmit
@@ -103,7 +102,7 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
     for (let state = swap.first; state <= swap.last; state++) swaps.set(state, index);
     graph.arc(gap.end, swap.first, costs.swap);
     exits = [...ends, { state: swap.last, cost: 0 }];
-    if (mayOmit) exits.push({ state: gap.end, cost: costs.skip + costs.skippedPhone * phones });
+    if (mayOmit) exits.push({ state: gap.end, cost: skipCost(phones, costs) });
   }
   return { ...graph.build(), slots: graph.slots, swaps };
 }

@@ -31,6 +31,8 @@ const costsSchema = z.object({
   allowance: cost,
   /** Leaving one phone of a word unsaid. */
   unsaid: cost,
+  /** Leaving two phones in a row unsaid, of which one is a vowel. */
+  unsaidSyllable: cost,
   /** Each further phone in the same run. */
   unsaidFurther: cost,
   /** Consonants added at the edge of a word. */
@@ -51,6 +53,8 @@ const costsSchema = z.object({
   jump: cost,
   /** Going back to a word that was read. */
   back: cost,
+  /** The same after the prompt's last word, where a remark is likelier. */
+  backFromEnd: cost,
   /** Each word that a jump or a return passes over. */
   wordPassed: cost,
   /** Stopping before the end. */
@@ -72,6 +76,8 @@ export const MATCH_FEATURES = [
   'pace',
   'halting',
   'plainness',
+  'changes',
+  'pitch',
   'voicing',
   'voiceHeard',
 ] as const;

@@ -1,7 +1,7 @@
 // The states of one part of the prompt: its readings, their words' pronunciations, and each of their phones.
 // A phone is two states in a row, so it lasts 40 ms at least. Arcs go round it where it may be left unsaid.
 
-import { PHONE_ID, type Phone, parseSounds, SILENCE, type Sound } from '../../shared/phones.ts';
+import { isVowel, PHONE_ID, type Phone, parseSounds, SILENCE, type Sound } from '../../shared/phones.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
 import { soundsOf } from '../prompt/accents.ts';
 import { type Allowance, allowances } from '../prompt/accepted-speech.ts';
@@ -10,10 +10,13 @@ import { GraphBuilder } from './graph-builder.ts';
 import type { Costs } from './settings.ts';
 import { type LatticeNode, wordLattice } from './word-lattice.ts';
 
+/** Longer words cost no more to skip, and need no more frames to be swapped. */
+export const LONG_WORD_PHONES = 6;
 /** An added word lasts 120 ms at least. */
 const OTHER_SPEECH_FRAMES = 6;
-/** The longest run of unsaid phones, as in "inter-" or "-ment". Nor may a run be more than half of its word. */
+/** The longest run of unsaid phones at a word's edge, as in "inter-" or "-ment", and the longest inside it. */
 const MOST_UNSAID_PHONES = 4;
+const MOST_UNSAID_INSIDE = 2;
 
 /** One pronunciation of one word. */
 export interface Variant {
@@ -53,6 +56,23 @@ export function firstPhones(words: readonly PromptWord[]): Phone[] {
   return words.flatMap((word) => word.pronunciations.map((phones) => parseSounds(phones.split(' ', 1)[0]!)[0]!.phone));
 }
 
+export function skipCost(phones: number, costs: Costs): number {
+  return costs.skip + costs.skippedPhone * Math.min(phones, LONG_WORD_PHONES);
+}
+
+/**
+ * Of a run of unsaid phones, in a word of this many. A vowel with a consonant or more is a syllable, such as a prefix,
+ * which readers drop as one. It costs at least its share of a skip, so that dropping all but one phone of a word, and
+ * finding that one in a neighbour, costs more than skipping the word.
+ */
+function unsaidCost(run: readonly Sound[], phones: number, costs: Costs): number {
+  if (run.length === 0) return 0;
+  if (run.length === 1 || !run.some(({ phone }) => isVowel(phone)))
+    return costs.unsaid + costs.unsaidFurther * (run.length - 1);
+  const share = run.length / (phones - 1.5);
+  return Math.max(costs.unsaidSyllable + costs.unsaidFurther * (run.length - 2), share * skipCost(phones, costs));
+}
+
 export class WordGraph extends GraphBuilder {
   readonly slots: (Slot | undefined)[] = [];
   readonly #costs: Costs;
@@ -86,7 +106,7 @@ export class WordGraph extends GraphBuilder {
 
   /** Every reading of the part numbered `index`. `following` are the phones that the next word can begin with. */
   readings(
-    { readings }: PromptPart,
+    { readings, optional }: PromptPart,
     { index, entry, following }: { index: number; entry: Exit; following: readonly Phone[] },
   ): Exit[] {
     const nodes = wordLattice(readings);
@@ -100,17 +120,20 @@ export class WordGraph extends GraphBuilder {
         for (const pronunciation of word.pronunciations) {
           const sounds = soundsOf(word, pronunciation);
           const allowed = word.guessed ? sounds.map(() => []) : allowances(word, sounds, next);
-          arrivals.get(target)!.push(...this.#variant(from, { part: index, startsPart, word, sounds, allowed }));
+          const variant = { part: index, startsPart, word, sounds, allowed };
+          // Half of an optional word could be found in any "um".
+          arrivals.get(target)!.push(...this.#variant(from, variant, !word.guessed && !optional));
         }
       }
     }
     return nodes.flatMap((node) => (node.isEnd ? arrivals.get(node)! : []));
   }
 
-  #variant(entry: Exit, variant: Variant): Exit[] {
+  #variant(entry: Exit, variant: Variant, mayDropPhones: boolean): Exit[] {
     const { sounds, word, allowed } = variant;
     const costs = this.#costs;
-    const mostUnsaid = word.guessed ? 0 : Math.min(sounds.length >> 1, MOST_UNSAID_PHONES);
+    // With more than half gone, a skipped word could be found in the ending of its neighbour.
+    const mostUnsaid = mayDropPhones ? Math.min(sounds.length >> 1, MOST_UNSAID_PHONES) : 0;
     let exits = [entry];
     sounds.forEach(({ phone }, index) => {
       const before = exits;
@@ -118,8 +141,11 @@ export class WordGraph extends GraphBuilder {
       const hesitation = index && !word.guessed ? this.state(HESITATION) : undefined;
       for (const { state, cost, unsaid = 0 } of before) {
         if (hesitation && !unsaid && state !== entry.state) this.arc(state, hesitation, cost + costs.hesitation);
-        if (unsaid < mostUnsaid)
-          exits.push({ state, cost: cost + (unsaid ? costs.unsaidFurther : costs.unsaid), unsaid: unsaid + 1 });
+        const reachesEdge = state === entry.state || unsaid + sounds.length - index <= mostUnsaid;
+        if (unsaid >= mostUnsaid || (unsaid >= MOST_UNSAID_INSIDE && !reachesEdge)) continue;
+        const run = sounds.slice(index - unsaid, index + 1);
+        const added = unsaidCost(run, sounds.length, costs) - unsaidCost(run.slice(0, -1), sounds.length, costs);
+        exits.push({ state, cost: cost + added, unsaid: unsaid + 1 });
       }
       for (const { as, linked, rule } of [{ as: phone, linked: false, rule: undefined }, ...allowed[index]!]) {
         const extra = rule ? costs.allowance : 0;
@@ -130,7 +156,8 @@ export class WordGraph extends GraphBuilder {
         }
         const { first, last } = this.chain(PHONE_ID[as] + (word.guessed ? GUESSED : 0), 2);
         this.slots[first] = this.slots[last] = { variant, index, phone: as, rule };
-        for (const { state, cost } of before) this.arc(state, first, cost + extra);
+        for (const { state, cost, unsaid = 0 } of before)
+          if (unsaid <= MOST_UNSAID_INSIDE || state === entry.state) this.arc(state, first, cost + extra);
         if (hesitation) this.arc(hesitation, first, extra);
         exits.push({ state: last, cost: 0, linked });
       }

@@ -27,7 +27,7 @@ def write_assets(
 def replace_asset(folder: Path, role: str, path: Path) -> None:
     manifest = json.loads((folder / "manifest.json").read_text())
     files = {name: folder / file["name"] for name, file in manifest["files"].items()}
-    write_assets(folder, files | {role: path}, manifest["thresholds"])
+    write_assets(folder, files | {role: path}, manifest["thresholds"], manifest["search"])
 
 
 if __name__ == "__main__":

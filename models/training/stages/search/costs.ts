@@ -27,23 +27,25 @@ export const STARTING_COSTS: Costs = {
   talkFrame: 1.4,
   swapFrame: 1.6,
   hesitationFrame: 0.25,
-  voicedSilenceFrame: 2,
+  voicedSilenceFrame: 2.5,
   pause: 1,
   hesitation: 5,
   allowance: 1.5,
-  unsaid: 7,
+  unsaid: 8.5,
+  unsaidSyllable: 6.5,
   unsaidFurther: 2.5,
   addedSound: 6,
   otherSpeech: 8,
-  talkAround: 15,
+  talkAround: 17,
   talkWithin: 35,
   swap: 12,
   skip: 6,
   skippedPhone: 1.5,
   jump: 22,
-  back: 15,
+  back: 17,
+  backFromEnd: 30,
   wordPassed: 1,
-  stop: 20,
+  stop: 16,
 };
 
 const ALL = Object.keys(STARTING_COSTS) as (keyof Costs)[];
@@ -55,19 +57,20 @@ const MOVES: (keyof Costs)[][] = [
   ['sameKindFrame'],
   ['voicedSilenceFrame'],
   ['unsaid'],
-  ['unsaidFurther'],
+  ['unsaidSyllable', 'unsaidFurther'],
   ['otherSpeech', 'addedSound'],
   ['swap'],
   ['skip', 'skippedPhone'],
-  ['jump', 'stop'],
+  ['jump'],
+  ['stop'],
   ['talkAround', 'talkWithin'],
-  ['back'],
+  ['back', 'backFromEnd'],
 ];
 const STEP = 1.25;
 const MOST_STEPS = 3;
 /** Of each kind of edit, and of unedited readings, in a fit of size 1. */
-const EDITED_TRIALS = 90;
-const PLAIN_TRIALS = 120;
+const EDITED_TRIALS = 120;
+const PLAIN_TRIALS = 160;
 
 function find({ acoustics, prompt }: Heard, costs: Costs, kernels: Kernels): Finding[] {
   return atOnce(search({ acoustics, prompt, costs, kernels }))?.findings ?? [];
@@ -94,7 +97,7 @@ export function miscueTrials(
     ...some(good, 2).map(goodTrial),
     ...some(fair).map((heard) => trueTrial(heard, 'fair')),
     ...some(weak).map((heard) => trueTrial(heard, 'weak')),
-    ...some(words).map((heard) => wordTrial(heard, random.pick(words))),
+    ...some(words, 0.3).map((heard) => wordTrial(heard, random.pick(words))),
   ]);
 }
 

@@ -3,7 +3,17 @@
 import type { PromptPart } from '../../../../engine/artifacts.ts';
 import { sum } from '../../../../engine/numbers.ts';
 import type { SearchInput } from '../../../../engine/search/emissions.ts';
-import { CLASSES, SILENCE } from '../../../../shared/phones.ts';
+import {
+  areNear,
+  CLASSES,
+  formatSounds,
+  isVowel,
+  PHONES,
+  parseSounds,
+  SILENCE,
+  type Sound,
+} from '../../../../shared/phones.ts';
+import type { Random } from '../../../evaluation/random.ts';
 
 export function cut({ frames, posteriors, pitchHertz }: SearchInput, start: number, end = frames): SearchInput {
   const first = Math.max(start, 0);
@@ -41,6 +51,21 @@ export function partOf(phones: readonly string[]): PromptPart {
     guessed: false,
   };
   return { text: word.spoken, span: [0, 0], readings: [[word]], optional: false };
+}
+
+/** The phones, with the one at `index` changed for one that learners confuse with it, if it has any. */
+export function withNearPhone(sounds: readonly Sound[], index: number, random: Random): PromptPart {
+  const { phone, stress } = sounds[index]!;
+  const near = random.pick(PHONES.filter((other) => areNear(other, phone))) ?? phone;
+  return partOf(
+    formatSounds(sounds.with(index, { phone: near, stress: isVowel(near) ? (stress ?? 0) : null })).split(' '),
+  );
+}
+
+/** A minimal pair of the part's first word. */
+export function nearWord({ readings }: PromptPart, random: Random): PromptPart {
+  const sounds = parseSounds(readings[0]![0]!.pronunciations[0]!);
+  return withNearPhone(sounds, random.below(sounds.length), random);
 }
 
 export function sharedWords(prompt: readonly PromptPart[], others: readonly PromptPart[]): number {

@@ -1,45 +1,90 @@
-"""Fits the network of engine/search/match.ts. It reads match.ts's rows as JSON, and prints the model and the margins."""
+"""Fits the network of engine/search/match.ts. It reads match.ts's rows as JSON, and prints the model and the margins.
+
+    margin = bias + sum over units of weight * tanh(unit's bias + inputs . features)
+
+The loss is logistic. Bounds on the weights' signs keep the margin monotone in the features that have a better end, so
+that no input unlike the trials is accepted for fitting its prompt worse.
+"""
 
 import json
 import sys
-import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.exceptions import ConvergenceWarning
+from scipy.optimize import Bounds, minimize
+from scipy.special import expit
 from sklearn.model_selection import GroupKFold
-from sklearn.neural_network import MLPClassifier
 
 UNITS = 6
-WEIGHT_DECAY = 1.0
+# Fits from different starts differ by more than their mean does, and the mean is a network of the same form.
+STARTS = 3
+WEIGHT_DECAY = 3.0
 FOLDS = 5
 # Refusing a reader is worse than giving a low score to another text.
 REFUSAL_COST = 1.5
+RISING = ("gain", "totalGain", "fit", "phonesHeard", "completeness", "speechRead", "speechReadWithin", "plainness")
+FALLING = ("swapped",)
 
 Floats = NDArray[np.float64]
 
 
-def _fit(features: Floats, is_prompt: NDArray[np.bool_], weights: Floats) -> MLPClassifier:
-    network = MLPClassifier((UNITS,), "tanh", solver="lbfgs", alpha=WEIGHT_DECAY, max_iter=300, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return network.fit(features, is_prompt, sample_weight=weights)
+class Network(NamedTuple):
+    inputs: Floats  # [features, units]
+    biases: Floats
+    weights: Floats
+    bias: float
+
+    def margins(self, features: Floats) -> Floats:
+        return np.asarray(np.tanh(features @ self.inputs + self.biases) @ self.weights + self.bias)
 
 
-def _log_odds(network: MLPClassifier, features: Floats) -> Floats:
-    logs = np.log(network.predict_proba(features).clip(1e-12))
-    return np.asarray(logs[:, 1] - logs[:, 0])
+def _flat(network: Network) -> Floats:
+    return np.concatenate([np.ravel(part) for part in network])
 
 
-def _as_manifest(network: MLPClassifier, names: list[str], mean: Floats, scale: Floats) -> dict[str, Any]:
+def _network(flat: Floats) -> Network:
+    inputs, biases, weights, bias = np.split(flat, [-2 * UNITS - 1, -UNITS - 1, -1])
+    return Network(inputs.reshape(-1, UNITS), biases, weights, bias[0])
+
+
+def _fit_once(features: Floats, labels: Floats, weights: Floats, signs: Floats, seed: int) -> Network:
+    """Labels are 1 or -1. Signs are those that each feature's weights must have, or 0."""
+
+    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
+        network = _network(flat)
+        hidden = np.tanh(features @ network.inputs + network.biases)
+        wrongness = -labels * (hidden @ network.weights + network.bias)
+        by_margin = -weights * labels * expit(wrongness)
+        by_unit = np.outer(by_margin, network.weights) * (1 - hidden**2)
+        gradient = Network(features.T @ by_unit, by_unit.sum(axis=0), hidden.T @ by_margin, by_margin.sum())
+        decayed = _flat(network._replace(biases=np.zeros(UNITS), bias=0))
+        loss = weights @ np.logaddexp(0, wrongness) + WEIGHT_DECAY / 2 * decayed @ decayed
+        return float(loss), _flat(gradient) + WEIGHT_DECAY * decayed
+
+    random = np.random.default_rng(seed)
+    sign = np.outer(signs, np.ones(UNITS))
+    inputs = random.normal(0, 0.3, sign.shape)
+    start = Network(np.where(sign, sign * abs(inputs) / 2, inputs), random.normal(0, 0.5, UNITS), np.ones(UNITS), 0)
+    required = _flat(Network(sign, np.zeros(UNITS), np.ones(UNITS), 0))
+    bounds = Bounds(np.where(required > 0, 0, -np.inf), np.where(required < 0, 0, np.inf))
+    return _network(minimize(loss_and_gradient, _flat(start), jac=True, bounds=bounds, options={"maxiter": 200}).x)
+
+
+def _fit(features: Floats, labels: Floats, weights: Floats, signs: Floats) -> Network:
+    fits = [_fit_once(features, labels, weights, signs, seed) for seed in range(STARTS)]
+    inputs, biases, outputs, bias = (np.hstack(parts) for parts in zip(*fits, strict=True))
+    return Network(inputs, biases, outputs / STARTS, bias.mean())
+
+
+def _as_manifest(network: Network, names: list[str], mean: Floats, scale: Floats) -> dict[str, Any]:
     """The network on features that are not standardised."""
-    inputs = network.coefs_[0].T / scale
-    biases = network.intercepts_[0] - inputs @ mean
+    inputs = network.inputs.T / scale
     units = [
         {"weight": round(weight, 3), "bias": round(bias, 3), "inputs": dict(zip(names, row.round(3), strict=True))}
-        for weight, bias, row in zip(network.coefs_[1][:, 0], biases, inputs, strict=True)
+        for weight, bias, row in zip(network.weights, network.biases - inputs @ mean, inputs, strict=True)
     ]
-    return {"bias": round(network.intercepts_[1][0], 3), "units": units}
+    return {"bias": round(network.bias, 3), "units": units}
 
 
 def main() -> None:
@@ -49,12 +94,15 @@ def main() -> None:
     mean = raw.mean(axis=0)
     scale = raw.std(axis=0) + 1e-3
     features = (raw - mean) / scale
-    is_prompt = np.array([row["isPrompt"] for row in rows])
-    weights = np.array([row["weight"] for row in rows]) * np.where(is_prompt, REFUSAL_COST, 1)
+    labels = np.array([1.0 if row["isPrompt"] else -1.0 for row in rows])
+    weights = np.array([row["weight"] for row in rows]) * np.where(labels > 0, REFUSAL_COST, 1)
+    signs = np.array([(name in RISING) - (name in FALLING) for name in names], dtype=np.float64)
+    speakers = [row["speaker"] for row in rows]
     margins = np.zeros(len(rows))
-    for fitted, held in GroupKFold(FOLDS).split(features, groups=[row["speaker"] for row in rows]):
-        margins[held] = _log_odds(_fit(features[fitted], is_prompt[fitted], weights[fitted]), features[held])
-    model = _as_manifest(_fit(features, is_prompt, weights), names, mean, scale)
+    folds = min(FOLDS, len(set(speakers)))
+    for fitted, held in GroupKFold(folds).split(features, groups=speakers) if folds > 1 else []:
+        margins[held] = _fit(features[fitted], labels[fitted], weights[fitted], signs).margins(features[held])
+    model = _as_manifest(_fit(features, labels, weights, signs), names, mean, scale)
     json.dump({"model": model, "margins": margins.tolist()}, sys.stdout)
 
 

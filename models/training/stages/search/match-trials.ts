@@ -2,7 +2,7 @@
 
 import type { PromptPart } from '../../../../engine/artifacts.ts';
 import type { Random } from '../../../evaluation/random.ts';
-import { cut, joined, pause, sharedWords } from './edits.ts';
+import { cut, joined, nearWord, pause, sharedWords } from './edits.ts';
 import type { Reference } from './miscue-trials.ts';
 import type { Heard, Recordings } from './recordings.ts';
 
@@ -21,13 +21,13 @@ export function matchTrials(
   { references, size, random }: { references: readonly Reference[]; size: number; random: Random },
 ): MatchTrial[] {
   const sentences = [...good, ...fair, ...weak];
-  const several = <T>(items: readonly T[]): T[] =>
-    Array.from({ length: Math.ceil(size * MADE_TRIALS) }, () => random.pick(items));
+  const several = <T>(items: readonly T[], share = 1): T[] =>
+    Array.from({ length: items.length && Math.ceil(share * size * MADE_TRIALS) }, () => random.pick(items));
   const passage = (count: number): PromptPart[] =>
     Array.from({ length: count }, () => random.pick(sentences).prompt).flat();
   const anyWord = (): PromptPart => random.pick(random.pick(sentences).prompt);
-  const anyPrompt = (): PromptPart[] =>
-    random.pick([() => random.pick(words).prompt, () => [anyWord()], () => passage(1), () => passage(1)])();
+  const wordPrompt = (): PromptPart[] => random.pick([random.pick(words)?.prompt, undefined]) ?? [anyWord()];
+  const anyPrompt = (): PromptPart[] => (random.below(2) ? wordPrompt() : passage(1));
   /** Not where the reader did say half of it. */
   const askedFor = (heard: Heard, prompt: PromptPart[]): Heard[] =>
     2 * sharedWords(prompt, heard.prompt) < Math.min(prompt.length, heard.prompt.length) ? [{ ...heard, prompt }] : [];
@@ -50,9 +50,9 @@ export function matchTrials(
   };
   const phrase = (reading: Reference): Heard =>
     excerpt(reading, random.below(reading.words.length - 2), 2 + random.below(2));
-  const cutWord = (reading: Reference): Heard => {
-    const long = reading.words.filter((word) => word.phones.length > 3);
-    return long.length ? excerpt(reading, random.pick(long).part, 1) : random.pick(words);
+  const cutWord = (reading: Reference): Heard[] => {
+    const long = reading.words.filter((word) => word.phones.length > 2 && word.endFrame - word.startFrame >= 12);
+    return long.length ? [excerpt(reading, random.pick(long).part, 1)] : [];
   };
   const whole = (heard: Heard): Heard => {
     const parts = [heard, ...Array.from({ length: 2 + random.below(4) }, () => random.pick(sentences))];
@@ -63,23 +63,39 @@ export function matchTrials(
     };
   };
 
+  const halting = (reading: Reference): Heard => {
+    const said = reading.words.map(({ startFrame, endFrame }) => cut(reading.acoustics, startFrame, endFrame));
+    return { ...reading, acoustics: joined(...said.flatMap((word) => [word, pause(10 + random.below(60))])) };
+  };
+  const misread = (prompt: readonly PromptPart[]): PromptPart[] =>
+    prompt.map((part) => (random.below(3) ? nearWord(part, random) : anyWord()));
+  const alone = [...words, ...several(references, 2).flatMap(cutWord)];
+
   const prompts: Record<string, Heard[]> = {
     'a true reading': [...good, ...fair],
     'a weak reading': weak,
     'a word alone': words,
-    'a word alone, for another': [...words, ...several(references).map(cutWord)].map((heard) => ({
+    'a word alone, for a near one': alone.map((heard) => ({ ...heard, prompt: [nearWord(heard.prompt[0]!, random)] })),
+    'a word alone, for another': alone.map((heard) => ({
       ...heard,
-      prompt: random.pick([random.pick(words).prompt, [anyWord()]]),
+      prompt: wordPrompt(),
     })),
     'a few words': several(references).map(phrase),
-    'a passage': several(sentences)
-      .slice(0, (size * MADE_TRIALS) / 4 + 1)
-      .map(whole),
+    'a passage': several(sentences, 0.25).map(whole),
     'a third of the words wrong': several(good).map((heard) => {
       const first = random.below(3);
       return { ...heard, prompt: heard.prompt.map((part, at) => (at % 3 === first ? anyWord() : part)) };
     }),
-    'a reading with talk around it': several([...good, ...fair, ...words]).map(withTalk),
+    'a pause after each word': several(references, 0.5).map(halting),
+    'halting, with every word wrong': several(references).map((one) => ({
+      ...halting(one),
+      prompt: misread(one.prompt),
+    })),
+    'a reading with talk around it': [...several(good), ...several(fair)].map(withTalk),
+    'a word after a sentence': several(words).map((heard) => ({
+      ...heard,
+      acoustics: joined(random.pick(good).acoustics, heard.acoustics),
+    })),
     'one sentence of a passage': several([...good, ...fair]).map((heard) => ({
       ...heard,
       prompt: [...passage(random.pick([0, 0, 1])), ...heard.prompt, ...passage(1 + random.below(8))],
@@ -90,15 +106,16 @@ export function matchTrials(
     })),
   };
   const others: Record<string, Heard[]> = {
-    'another sentence': [...good, ...fair, ...good, ...fair].flatMap((heard) => askedFor(heard, passage(1))),
+    'another sentence': [...good, ...fair, ...good, ...fair, ...good, ...fair].flatMap((heard) =>
+      askedFor(heard, passage(1)),
+    ),
     'another sentence, by a weak reader': weak.flatMap((heard) => askedFor(heard, passage(1))),
     'another sentence, for a passage': several(good).flatMap((heard) => askedFor(heard, passage(2 + random.below(8)))),
     'another sentence, for a word or two': several(good).flatMap((heard) =>
       askedFor(heard, passage(1).slice(0, 1 + random.below(3))),
     ),
-    'another passage': several(sentences)
-      .slice(0, (size * MADE_TRIALS) / 2 + 1)
-      .flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
+    'another sentence, halting': several(references).flatMap((one) => askedFor(halting(one), passage(1))),
+    'another passage': several(sentences, 0.5).flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
     'a word, for a sentence': several(words).flatMap((heard) => askedFor(heard, passage(1))),
     backwards: backwards.flatMap((heard) => [heard, { ...heard, prompt: anyPrompt() }]),
     'backwards and looped': backwards.map(looped),
@@ -108,13 +125,18 @@ export function matchTrials(
     ),
   };
   const weights: Record<string, number> = {
-    'a weak reading': 2,
+    'a weak reading': 2.5,
+    'another sentence': 0.9,
+    'a word alone': 2,
+    'a word after a sentence': 0.5,
+    'another sentence, for a word or two': 0.5,
     'a third of the words wrong': 0.5,
     'the start of a sentence': 0.5,
     'another sentence, by a weak reader': 0.3,
+    'another sentence, halting': 0.3,
     backwards: 2,
     'backwards and looped': 2,
-    'a wrong rate': 2,
+    'a wrong rate': 3,
   };
   return [prompts, others].flatMap((kinds) =>
     Object.entries(kinds).flatMap(([kind, all]) =>

@@ -3,9 +3,9 @@
 import type { Frames, PromptPart } from '../../../../engine/artifacts.ts';
 import type { SearchInput } from '../../../../engine/search/emissions.ts';
 import type { Finding, ReadFinding } from '../../../../engine/search/miscues.ts';
-import { areNear, formatSounds, PHONES } from '../../../../shared/phones.ts';
+import { formatSounds } from '../../../../shared/phones.ts';
 import type { Random } from '../../../evaluation/random.ts';
-import { cut, joined, partOf, pause, sharedWords } from './edits.ts';
+import { cut, joined, partOf, pause, sharedWords, withNearPhone } from './edits.ts';
 import type { Heard } from './recordings.ts';
 
 /** What each kind of mistake by the search counts for in the fit. */
@@ -25,6 +25,7 @@ export const MISTAKES = {
   'a word beside a miscue is disturbed': 0.5,
   'a repeat is not found': 1,
   'talk moves a word': 1.5,
+  'talk is taken for a repeat': 0.5,
   'an unsaid prefix has frames': 1,
   'an unsaid ending has frames': 0.7,
   'a near sound is not aligned to its phone': 1.5,
@@ -55,6 +56,8 @@ const ENDINGS = ['S', 'Z', 'D', 'T', 'IH0 NG', 'L IY0', 'IH0 D', 'N AH0 S', 'ER0
 const wordAt = (findings: readonly Finding[], part: number): ReadFinding | undefined =>
   findings.find((finding): finding is ReadFinding => finding.kind === 'read' && finding.part === part);
 const hasInserted = (findings: readonly Finding[]): boolean => findings.some(({ kind }) => kind === 'inserted');
+const hasRepeat = (findings: readonly Finding[]): boolean =>
+  findings.some((one) => one.kind === 'inserted' && one.repeat);
 const isUnsaid = (phone: ReadFinding['phones'][number]): boolean =>
   phone.startFrame === phone.endFrame && !phone.acceptedAs;
 const phonesOf = (word: ReadFinding): string[] => formatSounds(word.phones).split(' ');
@@ -167,7 +170,7 @@ const repeat: Editor = (reading, { at, random }) => {
   return {
     acoustics: joined(stretch(reading, 0, at), stretch(reading, from)),
     judge: (findings) => ({
-      'a repeat is not found': [!findings.some((finding) => finding.kind === 'inserted' && finding.repeat)],
+      'a repeat is not found': [!hasRepeat(findings)],
       'a word that was read is omitted': omissions(findings, reading.prompt),
     }),
   };
@@ -175,10 +178,11 @@ const repeat: Editor = (reading, { at, random }) => {
 
 const talkAround: Editor = (reading, { other, random }) => {
   const before = random.below(2) === 0;
-  const talk = stretch(other);
+  const talk = stretch(other, random.pick([0, other.words.length - 2]));
   return {
     acoustics: before ? joined(talk, reading.acoustics) : joined(reading.acoustics, talk),
     judge: (findings) => ({
+      'talk is taken for a repeat': [hasRepeat(findings)],
       'talk moves a word': [
         reading.words.some((word, at) => hasMoved(wordAt(findings, at), word, before ? talk.frames : 0)),
       ],
@@ -212,11 +216,9 @@ function unsaidAffix(side: 'prefix' | 'ending'): Editor {
 const nearSound: Editor = ({ prompt, words }, { at, random }) => {
   const index = random.below(words[at]!.phones.length);
   const said = words[at]!.phones[index]!;
-  const asked = random.pick(PHONES.filter((phone) => areNear(phone, said.phone)));
-  const phones = phonesOf(words[at]!);
-  if (said.acceptedAs || isUnsaid(said) || phones.length < 3) return undefined;
+  if (said.acceptedAs || isUnsaid(said) || words[at]!.phones.length < 3) return undefined;
   return {
-    prompt: prompt.with(at, partOf(phones.with(index, asked + (/^[AEIOU]/.test(asked) ? (said.stress ?? 0) : '')))),
+    prompt: prompt.with(at, withNearPhone(words[at]!.phones, index, random)),
     judge(findings) {
       const found = wordAt(findings, at)?.phones[index];
       const overlaps = found && Math.min(found.endFrame, said.endFrame) > Math.max(found.startFrame, said.startFrame);
@@ -241,6 +243,7 @@ const EDITORS = [
 
 /** `count` trials of each kind, or as many as these readings allow. */
 export function editedTrials(references: readonly Reference[], count: number, random: Random): MiscueTrial[] {
+  if (references.length === 0) return [];
   return EDITORS.flatMap((editor) => {
     const trials: MiscueTrial[] = [];
     for (let attempt = 0; attempt < 20 * count && trials.length < count; attempt++) {
