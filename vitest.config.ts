@@ -1,10 +1,15 @@
 import { globSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { cloudflareTest, readD1Migrations } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
+import { LATE_OPTIMISING } from './engine/hosts/node-command.ts';
 
 process.env.WRANGLER_SEND_METRICS = 'false';
 process.env.CLOUDFLARE_CF_FETCH_ENABLED = 'false';
+// The tests start Node, wrangler and workerd many times each, for a few seconds.
+process.env.NODE_COMPILE_CACHE = resolve('node_modules/.cache/node');
+process.env.MINIFLARE_WORKERD_V8_FLAGS = LATE_OPTIMISING;
 
 const worker = cloudflareTest({
   wrangler: { configPath: './wrangler.toml' },
@@ -24,7 +29,14 @@ const worker = cloudflareTest({
   },
 });
 
-const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/support/seed.ts'] };
+const common = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000 } },
+  setupFiles: ['test/support/seed.ts'],
+};
+
+const ENGINE = 'test/engine/**/*.test.ts';
 
 const needsWorkerd = (path: string): boolean =>
   path.startsWith('test/functions') ||
@@ -34,6 +46,8 @@ const inWorkerd = globSync('test/{engine,functions,models}/**/*.test.ts').filter
 export default defineConfig({
   test: {
     silent: 'passed-only',
+    // The default leaves a core free, which on two cores means one file at a time.
+    maxWorkers: '100%',
     projects: [
       {
         plugins: [worker],
@@ -43,7 +57,9 @@ export default defineConfig({
           include: inWorkerd,
         },
       },
-      { test: { ...common, name: 'node', include: ['test/**/*.test.ts'], exclude: inWorkerd } },
+      // These share one engine in each process, so its models are loaded once.
+      { test: { ...common, name: 'engine', include: [ENGINE], exclude: inWorkerd, isolate: false } },
+      { test: { ...common, name: 'node', include: ['test/**/*.test.ts'], exclude: [...inWorkerd, ENGINE] } },
     ],
   },
 });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { nodeHost } from '../../engine/hosts/node.ts';
+import { commandHost } from '../../engine/hosts/node-command.ts';
 import { createEngine } from '../../engine/index.ts';
 import { readBytes } from '../../shared/node/files.ts';
 import { UsageError } from '../../shared/node/usage-error.ts';
@@ -10,7 +10,7 @@ const PROMPT = 'I think the little boat will sail across the water before darqk.
 
 /** Refuses a folder of models, with the cause, unless it loads and takes a sample through its classifier. */
 export async function checkModels(folder: string): Promise<void> {
-  const engine = createEngine(nodeHost(folder));
+  const engine = createEngine(commandHost(folder));
   await engine.models.loadAll();
   const audio = await readBytes(join(ROOT, 'docs/samples/right.wav'));
   try {

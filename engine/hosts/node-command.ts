@@ -8,7 +8,7 @@ import { nodeHost } from './node.ts';
  * How much a wasm function runs before V8 optimises it. With the default, V8 spends one to three seconds of CPU on
  * parts of onnxruntime that only load a model, and the process cannot exit until it has finished.
  */
-const TIERING_BUDGET = 200_000_000;
+export const LATE_OPTIMISING = '--wasm-tiering-budget=200000000';
 
 export function commandHost(folder?: string): Host {
   const host = nodeHost(folder);
@@ -16,7 +16,7 @@ export function commandHost(folder?: string): Host {
     ...host,
     openOnnx(model) {
       // No sooner, so that our own kernels are optimised at once.
-      setFlagsFromString(`--wasm-tiering-budget=${TIERING_BUDGET}`);
+      setFlagsFromString(LATE_OPTIMISING);
       return host.openOnnx(model);
     },
   };

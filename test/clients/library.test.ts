@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { Phonemark, PhonemarkError } from '../../clients/library/index.ts';
 import { BOAT, RITTLE } from '../support/cli.ts';
-import { standIn, start } from '../support/server.ts';
+import { sharedServer, standIn } from '../support/server.ts';
 import { wav } from '../support/sound.ts';
 
 const reading = { audio: readFileSync(RITTLE), text: BOAT };
@@ -19,7 +19,7 @@ const problem = (status, code, headers) => [
 ];
 
 test("a server makes a token, an app scores with it, and the server reads and erases the subject's", async () => {
-  const { url, key } = await start();
+  const { url, key } = await sharedServer();
   const server = new Phonemark({ url, key });
   const app = new Phonemark({ url, token: async () => (await server.createToken({ subject: 'Zoë/1' })).token });
   const text = `${BOAT}\n`;
@@ -35,7 +35,7 @@ test("a server makes a token, an app scores with it, and the server reads and er
 });
 
 test('an answer that is lost on the way is asked for again, and billed once', async () => {
-  const { url, key } = await start();
+  const { url, key } = await sharedServer();
   let lost = 0;
   const unreliable = async (...inputs) => {
     const response = await fetch(...inputs);
@@ -101,7 +101,7 @@ test('it bundles for a browser with no Node module, no schema and no model', asy
 });
 
 test("an upload as Azure's samples make it: chunked, after 100 Continue, behind a header with no length", async () => {
-  const { url, key } = await start();
+  const { url, key } = await sharedServer();
   const sending = request(`${url}/speech/recognition/conversation/cognitiveservices/v1?language=en-us`, {
     method: 'POST',
     headers: {
@@ -120,7 +120,7 @@ test("an upload as Azure's samples make it: chunked, after 100 Continue, behind 
 });
 
 test("the docs' examples run against npm start", async () => {
-  const { url, key } = await start();
+  const { url, key } = await sharedServer();
   const env = { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined, PHONEMARK_URL: url, PHONEMARK_API_KEY: key };
   const example = (page, start) => new RegExp(`\\x60{3}\\w+\\n(${start}[^\\x60]*)`).exec(readFileSync(page, 'utf8'))[1];
   const run = async (...command) => (await promisify(execFile)(...command, { env })).stdout;

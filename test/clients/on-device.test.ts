@@ -18,7 +18,7 @@ import { silence, wav } from '../support/sound.ts';
 const { createEngine, ModelError, Problem } = await import('phonemark/engine');
 const engine = await createEngine();
 const rittle = readFileSync(RITTLE);
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript' };
+const TYPES = { '': 'text/plain', '.html': 'text/html', '.js': 'text/javascript' };
 
 /** Between them they use the decoder, the speller, each field that shapes a judgement, and a refusal to score. */
 const REQUESTS = [
@@ -41,8 +41,8 @@ async function inTurn(assess) {
 
 const inNode = await inTurn(engine.assess);
 
-/** The example, from a plain file server. `cut` stops the server and takes the browser offline. */
-async function openExample() {
+/** A page of the checkout, from a plain file server. `cut` stops the server and takes the browser offline. */
+async function open(path) {
   const server = createServer(async ({ url }, response) => {
     const body = await readFile(`.${new URL(url, 'http://files').pathname}`).catch(() => undefined);
     response
@@ -57,8 +57,7 @@ async function openExample() {
   context.on('request', (request) => requests.push(request.url()));
   const page = await context.newPage();
   const origin = `http://127.0.0.1:${server.address().port}`;
-  await page.goto(`${origin}/docs/example/index.html`);
-  await page.getByText('Ready.').waitFor({ timeout: 90_000 });
+  await page.goto(origin + path);
   return { page, origin, requests, cut: () => context.setOffline(true).then(stop) };
 }
 
@@ -120,7 +119,8 @@ test('a folder without models is refused at the start, by name', async () => {
 
 describe.skipIf(lacksChromium)('in Chromium', () => {
   test('the example scores with the network cut, and gives what Node gives', async () => {
-    const { page, origin, requests, cut } = await openExample();
+    const { page, origin, requests, cut } = await open('/docs/example/index.html');
+    await page.getByText('Ready.').waitFor({ timeout: 90_000 });
     await cut();
     const loaded = [...requests];
     expect(loaded).toContain(`${origin}/models/assets/manifest.json`);
@@ -148,7 +148,7 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
   });
 
   test('without relaxed SIMD, and with models from a function, the result is the same', async () => {
-    const { page, origin } = await openExample();
+    const { page, origin } = await open('/LICENSE');
     const { audio: _, ...fields } = REQUESTS[0];
     const script = `
       import { createEngine } from '${origin}/dist/browser/engine.js';

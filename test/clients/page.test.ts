@@ -3,14 +3,14 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { describe, expect, test } from 'vitest';
 import { lacksChromium, launch } from '../support/chromium.ts';
 import { BOAT, RITTLE } from '../support/cli.ts';
-import { start } from '../support/server.ts';
+import { sharedServer } from '../support/server.ts';
 import { silence, wav } from '../support/sound.ts';
 
 const WAIT = { timeout: 30_000 };
 
 /** The link that `npm start` prints, in a browser whose microphone says "rittle". */
 async function open(options, microphone = '--use-fake-ui-for-media-stream') {
-  const server = await start();
+  const server = await sharedServer();
   const args = ['--use-fake-device-for-media-stream', `--use-file-for-fake-audio-capture=${RITTLE}%noloop`, microphone];
   const browser = await launch(args);
   const page = await (await browser.newContext(options)).newPage();

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { BOAT, phonemark, RITTLE } from '../support/cli.ts';
-import { start } from '../support/server.ts';
+import { sharedServer, start } from '../support/server.ts';
 import { join, wav } from '../support/sound.ts';
 
 test('an assessment cut short by kill -9 finishes after a restart, as it would have', async () => {
@@ -28,7 +28,7 @@ test('an assessment cut short by kill -9 finishes after a restart, as it would h
 });
 
 test('the page is served with its policy, and the models beside it are not', async () => {
-  const { url } = await start();
+  const { url } = await sharedServer();
   for (const path of ['/', '/page.js', '/page.css', '/icon.svg']) {
     const { status, headers } = await fetch(url + path);
     expect([status, headers.get('Content-Security-Policy')]).toEqual([
@@ -48,7 +48,7 @@ test('kill -9 of the Node process alone frees the port', async () => {
 });
 
 test('a client that is still sending gets the cause of its refusal', async () => {
-  const { call } = await start();
+  const { call } = await sharedServer();
   const form = new FormData();
   form.set('audio', new Blob([new Uint8Array(60e6)]));
   const { body, headers } = new Response(form);
@@ -58,7 +58,7 @@ test('a client that is still sending gets the cause of its refusal', async () =>
 });
 
 test('--url scores on a running server, with its key alone', async () => {
-  const { url, key } = await start();
+  const { url, key } = await sharedServer();
   const score = (PHONEMARK_API_KEY) =>
     phonemark(['score', RITTLE, '--text', BOAT, '--url', url], { PHONEMARK_API_KEY });
   expect(await score(key)).toMatchObject({ code: 0, stdout: expect.stringContaining('[little]') });

@@ -2,13 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished } from 'vitest';
+import { afterAll, expect, onTestFinished } from 'vitest';
 import { MAIN, scratch } from './cli.ts';
 
-/** `npm start`, until the test ends. */
-export async function start() {
+async function serve(folder, atTheEnd) {
   const env = { ...process.env, PHONEMARK_API_KEY: undefined, PHONEMARK_ADMIN_KEY: undefined };
-  const server = spawn(process.execPath, [MAIN, 'serve', '--port', '0', '--persist-to', `${scratch}/data`], {
+  const server = spawn(process.execPath, [MAIN, 'serve', '--port', '0', '--persist-to', `${scratch}/${folder}`], {
     env,
     detached: true,
   });
@@ -17,7 +16,7 @@ export async function start() {
     if (server.exitCode === null && server.signalCode === null) process.kill(-server.pid, 'SIGKILL');
     await exited;
   };
-  onTestFinished(kill);
+  atTheEnd(kill);
   let printed = '';
   server.stdout.on('data', (more) => {
     printed += more;
@@ -33,6 +32,20 @@ export async function start() {
     kill,
     call: (path, init) => fetch(url + path, { ...init, headers: { Authorization: `Bearer ${key}`, ...init?.headers } }),
   };
+}
+
+/** `npm start`, until the test ends. A later one in the file has the same storage. */
+export function start() {
+  return serve('data', onTestFinished);
+}
+
+const shared = {};
+afterAll(() => shared.kill?.());
+
+/** One `npm start` for all of a file's tests that leave it running. */
+export function sharedServer() {
+  shared.server ??= serve('shared-data', (kill) => Object.assign(shared, { kill }));
+  return shared.server;
 }
 
 /** A stand-in on loopback, until the test ends. `answer` gives [status, body, headers], or nothing to drop the connection. */
