@@ -1,5 +1,6 @@
 import { globSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { cloudflareTest, readD1Migrations } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
@@ -46,11 +47,12 @@ const inWorkerd = globSync('test/{engine,functions,models}/**/*.test.ts').filter
 export default defineConfig({
   test: {
     silent: 'passed-only',
-    // The default leaves a core free, which on two cores means one file at a time.
-    maxWorkers: '100%',
+    // One more than there are cores, because some tests wait on alarms and retries.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         plugins: [worker],
+        resolve: { alias: { 'onnxruntime-web/ort-wasm-simd-threaded.wasm': resolve('test/support/onnx-runtime.ts') } },
         test: {
           ...common,
           name: 'workerd',
