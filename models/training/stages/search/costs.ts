@@ -21,7 +21,7 @@ import type { Heard, Recordings } from './recordings.ts';
 /** Where the descent starts. */
 export const STARTING_COSTS: Costs = {
   nearPhoneFrame: 1.7,
-  sameKindFrame: 5.5,
+  sameKindFrame: 4.8,
   otherSpeechFrame: 1.9,
   fillerFrame: 1,
   talkFrame: 1.4,
@@ -45,7 +45,7 @@ export const STARTING_COSTS: Costs = {
   back: 17,
   backFromEnd: 30,
   wordPassed: 1,
-  stop: 16,
+  stop: 22,
 };
 
 const ALL = Object.keys(STARTING_COSTS) as (keyof Costs)[];

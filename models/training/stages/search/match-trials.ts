@@ -3,7 +3,7 @@
 import type { PromptPart } from '../../../../engine/artifacts.ts';
 import type { Random } from '../../../evaluation/random.ts';
 import { cut, joined, nearWord, pause, sharedWords } from './edits.ts';
-import type { Reference } from './miscue-trials.ts';
+import { halting, misread, type Reference } from './miscue-trials.ts';
 import type { Heard, Recordings } from './recordings.ts';
 
 export interface MatchTrial extends Heard {
@@ -63,12 +63,6 @@ export function matchTrials(
     };
   };
 
-  const halting = (reading: Reference): Heard => {
-    const said = reading.words.map(({ startFrame, endFrame }) => cut(reading.acoustics, startFrame, endFrame));
-    return { ...reading, acoustics: joined(...said.flatMap((word) => [word, pause(10 + random.below(60))])) };
-  };
-  const misread = (prompt: readonly PromptPart[]): PromptPart[] =>
-    prompt.map((part) => (random.below(3) ? nearWord(part, random) : anyWord()));
   const alone = [...words, ...several(references, 2).flatMap(cutWord)];
 
   const prompts: Record<string, Heard[]> = {
@@ -86,11 +80,8 @@ export function matchTrials(
       const first = random.below(3);
       return { ...heard, prompt: heard.prompt.map((part, at) => (at % 3 === first ? anyWord() : part)) };
     }),
-    'a pause after each word': several(references, 0.5).map(halting),
-    'halting, with every word wrong': several(references).map((one) => ({
-      ...halting(one),
-      prompt: misread(one.prompt),
-    })),
+    'a pause after each word': several(references, 0.5).map((one) => halting(one, random)),
+    'halting, with every word wrong': several(references).map((one) => misread(one, random.pick(references), random)),
     'a reading with talk around it': [...several(good), ...several(fair)].map(withTalk),
     'a word after a sentence': several(words).map((heard) => ({
       ...heard,
@@ -114,7 +105,7 @@ export function matchTrials(
     'another sentence, for a word or two': several(good).flatMap((heard) =>
       askedFor(heard, passage(1).slice(0, 1 + random.below(3))),
     ),
-    'another sentence, halting': several(references).flatMap((one) => askedFor(halting(one), passage(1))),
+    'another sentence, halting': several(references).flatMap((one) => askedFor(halting(one, random), passage(1))),
     'another passage': several(sentences, 0.5).flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
     'a word, for a sentence': several(words).flatMap((heard) => askedFor(heard, passage(1))),
     backwards: backwards.flatMap((heard) => [heard, { ...heard, prompt: anyPrompt() }]),

@@ -5,7 +5,7 @@ import type { SearchInput } from '../../../../engine/search/emissions.ts';
 import type { Finding, ReadFinding } from '../../../../engine/search/miscues.ts';
 import { formatSounds } from '../../../../shared/phones.ts';
 import type { Random } from '../../../evaluation/random.ts';
-import { cut, joined, partOf, pause, sharedWords, withNearPhone } from './edits.ts';
+import { cut, joined, nearWord, partOf, pause, sharedWords, withNearPhone } from './edits.ts';
 import type { Heard } from './recordings.ts';
 
 /** What each kind of mistake by the search counts for in the fit. */
@@ -19,7 +19,7 @@ export const MISTAKES = {
   'a skipped word is not omitted': 1.5,
   'a skipped line is not omitted': 1.5,
   'the rest after a stop is not omitted': 1.5,
-  'the rest after a stop is picked out of talk': 0.7,
+  'the rest after a stop is picked out of talk': 0.3,
   'an added word is not inserted': 0.7,
   'an added ending is an inserted word': 0.5,
   'a word beside a miscue is disturbed': 0.5,
@@ -93,6 +93,21 @@ function strangePart({ prompt }: Reference, other: Reference, random: Random): P
 function stretch({ acoustics, words }: Reference, first = 0, last = words.length - 1): SearchInput {
   return joined(pause(8), cut(acoustics, words[first]!.startFrame, words[last]!.endFrame), pause(8));
 }
+
+/** The same words, with a pause after each. */
+export function halting(reading: Reference, random: Random): Heard {
+  const said = reading.words.map(({ startFrame, endFrame }) => cut(reading.acoustics, startFrame, endFrame));
+  return { ...reading, acoustics: joined(...said.flatMap((word) => [word, pause(10 + random.below(60))])) };
+}
+
+/** A halting reading, for a prompt in which each word has one sound changed or, a third of the time, is another word. */
+export function misread(reading: Reference, other: Reference, random: Random): Heard {
+  const prompt = reading.prompt.map((part) => (random.below(3) ? nearWord(part, random) : random.pick(other.prompt)));
+  return { ...halting(reading, random), prompt };
+}
+
+/** The search must not give up on such a reader, and take it all for talk. */
+const everyWordWrong: Editor = (reading, { other, random }) => trueTrial(misread(reading, other, random), 'weak');
 
 const swappedWord: Editor = (reading, { other, at, random }) => {
   const part = strangePart(reading, other, random);
@@ -228,6 +243,7 @@ const nearSound: Editor = ({ prompt, words }, { at, random }) => {
 };
 
 const EDITORS = [
+  everyWordWrong,
   swappedWord,
   skippedWord,
   skippedLine,
