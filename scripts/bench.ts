@@ -3,6 +3,7 @@
 
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { endWorkerdWithThisProcess } from '../clients/cli/no-orphans.ts';
 import { ROOT } from '../clients/cli/root.ts';
 import { type AssessRequest, Phonemark } from '../clients/library/index.ts';
 import { quantile, sum } from '../engine/numbers.ts';
@@ -28,6 +29,7 @@ const PARTS = {
   decoder: /decoder.*wasm/,
 };
 
+endWorkerdWithThisProcess();
 const worker = await startProbedWorker();
 const url = (await worker.ready).href;
 const client = new Phonemark({ url, key: KEY, retries: 0 });
@@ -45,13 +47,11 @@ async function score({ audio, text, retainSeconds }: AssessRequest): Promise<voi
 }
 
 async function refuse(request: AssessRequest): Promise<void> {
-  if (
-    await score(request).then(
-      () => true,
-      (error) => !(error.status < 500),
-    )
-  )
-    throw new Error('Not refused.');
+  const error = await score(request).then(
+    () => new Error('It was scored, and should have been refused.'),
+    (thrown) => thrown,
+  );
+  if (!(error.status < 500)) throw error;
 }
 
 async function times(runs: number, work: () => Promise<unknown>): Promise<number[]> {
