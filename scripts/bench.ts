@@ -33,7 +33,9 @@ endWorkerdWithThisProcess();
 const worker = await startProbedWorker();
 const url = (await worker.ready).href;
 const client = new Phonemark({ url, key: KEY, retries: 0 });
-const [sentence, middling, longest] = [passage(5), passage(30), passage(300)];
+const sentence = passage(5);
+const middling = passage(30);
+const longest = passage(300);
 
 function print(title: string, rows: (string | number)[][]): void {
   console.log(
@@ -105,10 +107,8 @@ async function againstPeers(corpus?: string): Promise<void> {
 
 async function waits(firstMs: number): Promise<number> {
   const usual = await medianMs(31, () => score(sentence));
-  const [short, long] = [
-    (await medianMs(5, () => score(middling))) / 30,
-    (await medianMs(3, () => score(longest))) / 300,
-  ];
+  const short = (await medianMs(5, () => score(middling))) / 30;
+  const long = (await medianMs(3, () => score(longest))) / 300;
   let scoring = true;
   const background = score(longest).finally(() => {
     scoring = false;
@@ -130,7 +130,9 @@ async function waits(firstMs: number): Promise<number> {
 
 /** They expire within the run, so that the rows for that are counted too. */
 async function cost(inspector: Inspector): Promise<void> {
-  const [runs, request, before] = [10, { ...passage(15), retainSeconds: KEPT_SECONDS }, await inspector.counts()];
+  const runs = 10;
+  const request = { ...passage(15), retainSeconds: KEPT_SECONDS };
+  const before = await inspector.counts();
   let wallMs = 0;
   const files = [
     ...(await inspector.cpuDuring(async () => {

@@ -16,10 +16,8 @@ export async function migrate(worker: Miniflare): Promise<void> {
     ),
     db.prepare('SELECT name FROM d1_migrations'),
   ]);
-  const [names, done] = [
-    (await readdir(MIGRATIONS)).sort(),
-    applied!.results.map(({ name }: { name: string }) => name),
-  ];
+  const names = (await readdir(MIGRATIONS)).sort();
+  const done = applied!.results.map(({ name }: { name: string }) => name);
   if (done.some((name: string) => !names.includes(name)))
     throw new UsageError('That data was stored by a later release.');
   for (const name of names.filter((one) => !done.includes(one))) {

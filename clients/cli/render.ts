@@ -15,7 +15,8 @@ const REASONS: Record<NonNullable<Assessment['reason']>, string> = {
 
 function markedPrompt({ text, words }: Assessment): string {
   const spans = new Map(words.filter(isFlagged).map((word) => word.span!));
-  let [marked, at] = ['', 0];
+  let marked = '';
+  let at = 0;
   for (const [start, end] of spans) {
     marked += printable(text.slice(at, start)) + styleText(['red', 'bold'], `[${printable(text.slice(start, end))}]`);
     at = end;

@@ -98,7 +98,8 @@ export class Kernels {
    * let other requests have the thread, but not this instance.
    */
   *viterbi(emissions: Float32Array, width: number, graph: Graph, beam: number): Steps<Path | null> {
-    const [frames, states] = [emissions.length / width, graph.columns.length];
+    const frames = emissions.length / width;
+    const states = graph.columns.length;
     const path = this.#reserve(frames * 4);
     const arrays = [graph.columns, graph.firstArcs, graph.targets, graph.weights].map((array) => this.#put(array));
     const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, graph.targets.length, frames));

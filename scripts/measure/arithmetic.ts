@@ -11,7 +11,8 @@ const FRAMES = 200;
  * two frames at once. A multiply and an add each.
  */
 const BYTE_OPERATIONS_A_FRAME = 2 * (1.5 + 8 + (3 * 8) / 2) * 384 * 384;
-const [SUMS, TURNS] = [Array.from({ length: 10 }, (_, index) => `sum${index}`), 2_000_000];
+const SUMS = Array.from({ length: 10 }, (_, index) => `sum${index}`);
+const TURNS = 2_000_000;
 
 /** The two instructions that multiply sixteen bytes. Which is faster depends on the CPU. */
 const DOTS = [

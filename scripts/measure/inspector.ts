@@ -45,7 +45,8 @@ export class Inspector {
 
   /** The heap, array buffers and WebAssembly together, each time after a garbage collection. */
   async peakBytesDuring(work: () => Promise<unknown>, pauseMs = 0): Promise<number> {
-    let [peak, done] = [0, false];
+    let peak = 0;
+    let done = false;
     const working = work().finally(() => {
       done = true;
     });

@@ -19,7 +19,8 @@ export async function startSoundSwallower(): Promise<Timer> {
   });
   await decoder.initialize();
   return async ({ samples, text }) => {
-    const [floats, started] = [Float32Array.from(samples, (sample) => sample / 32_768), performance.now()];
+    const floats = Float32Array.from(samples, (sample) => sample / 32_768);
+    const started = performance.now();
     try {
       decoder.set_align_text(text);
       decoder.start();
@@ -35,7 +36,8 @@ export async function startSoundSwallower(): Promise<Timer> {
 
 /** Through uv, or the Python in PHONEMARK_PYTHON. It ends when this process does. */
 export async function startPocketSphinx(): Promise<Timer> {
-  const [own, script] = [process.env.PHONEMARK_PYTHON, `${import.meta.dirname}/time_pocketsphinx.py`];
+  const own = process.env.PHONEMARK_PYTHON;
+  const script = `${import.meta.dirname}/time_pocketsphinx.py`;
   const inputs = own ? [script] : ['run', '--quiet', '--no-project', '--with', 'pocketsphinx==5.1.1', script];
   const child = spawn(own ?? 'uv', inputs, { stdio: ['pipe', 'pipe', 'inherit'] });
   await once(child, 'spawn').catch(() => {

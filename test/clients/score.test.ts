@@ -83,6 +83,23 @@ test.skipIf(!process.env.CI && !existsSync('/usr/bin/praat'))('Praat opens the T
   );
 });
 
+test("--accent and --strictness are used, unless a manifest's line has its own", async () => {
+  const lines = [{}, { accent: 'en-US', strictness: 'lenient' }].map((own) =>
+    JSON.stringify({ audio: RIGHT, text: BOAT, ...own }),
+  );
+  const options = ['--accent', 'en-GB', '--strictness', 'strict', '--json'];
+  const { stdout } = await phonemark(['score', '--manifest', write('fields.jsonl', lines.join('\n')), ...options]);
+  expect(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    { status: 'scored', accent: 'en-GB', strictness: 'strict' },
+    { status: 'scored', accent: 'en-US', strictness: 'lenient' },
+  ]);
+});
+
 test('--practice says which of each pair was heard', async () => {
   const { stdout } = await phonemark(['score', RITTLE, '--text', BOAT, '--practice', 'KO-kr']);
   expect(stdout).toMatch(/little, \/l\/ or \/ɹ\/: \/ɹ\/ was heard \(\d+%\)\n +Hold the tip/);

@@ -19,7 +19,8 @@ function intervals<T extends AssessedWord | AssessedPhone>(
   const found: Interval[] = [];
   let at = 0;
   for (const item of items) {
-    const [start, end] = [Math.max(item.start ?? 0, at), Math.min(item.end ?? 0, duration)];
+    const start = Math.max(item.start ?? 0, at);
+    const end = Math.min(item.end ?? 0, duration);
     if (end <= start) continue;
     if (start > at) found.push([at, start, '']);
     found.push([start, end, label(item)]);
