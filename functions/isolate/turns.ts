@@ -9,6 +9,8 @@ export const scoringSlots = new Budget({ capacity: 5, keptForOtherTenants: 1, ke
 
 const LONGEST_GIVE_WAY_MS = 400;
 const HOLD_BACK_MS = 20;
+/** After any step of long work the thread is left free for this long, however many such jobs there are. */
+const GAP_MS = 2;
 /** A recording this short is scored without pauses, since it is over before others would miss the thread. */
 const SENTENCE_SECONDS = 8;
 const PHONES_A_SECOND = 10;
@@ -28,9 +30,10 @@ export function holdBackLongWork(): void {
  */
 export async function giveWay(seconds: number): Promise<void> {
   if (seconds <= SENTENCE_SECONDS) return;
+  heldBackUntil = Math.max(heldBackUntil, Date.now() + GAP_MS);
   const deadline = Date.now() + LONGEST_GIVE_WAY_MS;
   const othersAreBusy = (): boolean => Date.now() < heldBackUntil || workBudget.hasLeaseUnder(workBytes(seconds / 3));
-  do await sleep(2);
+  do await sleep(GAP_MS);
   while (othersAreBusy() && Date.now() < deadline);
 }
 

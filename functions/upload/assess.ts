@@ -20,7 +20,7 @@ import { assessmentId, chainOf, notFound, readerOf, subjectOf } from '../chain/o
 import { engine } from '../engine.ts';
 import { Admission, noMemory } from '../isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/memory.ts';
-import { giveWay } from '../isolate/turns.ts';
+import { giveWay, holdBackLongWork } from '../isolate/turns.ts';
 import { Allowance } from './allowance.ts';
 import { sharingTheThread } from './decoding.ts';
 import type { Form } from './form.ts';
@@ -129,6 +129,7 @@ async function submit(c: Context<Api>, { read, awaited }: AssessOptions): Promis
   let allowance: Allowance | undefined;
   try {
     const form = await read(body);
+    holdBackLongWork();
     await authenticate(c);
     allowance = new Allowance(c.env, c.var.caller);
     const stored = await handOver(c, form, { awaited, allowance, work });

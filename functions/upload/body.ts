@@ -2,6 +2,7 @@
 
 import { MIB } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
+import { sleep } from '../../shared/sleep.ts';
 import { type Admission, noMemory } from '../isolate/admission.ts';
 
 /** What a request holds beside its body, such as its prompt's readings. */
@@ -11,6 +12,8 @@ const USUAL_BYTES = MIB / 2;
 /** After this a body leases only what has arrived, so that a slow network keeps no one else out. */
 const RESERVED_MS = 2000;
 const WATCH_MS = 250;
+/** A fast sender always has bytes ready, so its reads would never let another request have the thread. */
+const BYTES_A_TURN = MIB / 4;
 
 /** A body makes progress each time that this much more has arrived. */
 const PROGRESS_BYTES = 4096;
@@ -60,7 +63,8 @@ export async function readBody<T>(
     received += value.length;
     if (received > mostBytes) throw tooLarge();
     if (received >= progress.bytes + PROGRESS_BYTES) progress = { bytes: received, at: Date.now() };
-    await lease();
+    if (received % BYTES_A_TURN < value.length) await sleep(1);
+    if (!failure) await lease();
     controller.enqueue(value);
   };
 
