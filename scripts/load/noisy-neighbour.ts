@@ -9,18 +9,17 @@ import { silentFlac } from '../measure/flac.ts';
 import { passage, SAMPLES } from '../measure/recordings.ts';
 import type { Report, Server } from './server.ts';
 
-const STALLED_UPLOADS = 4;
-const STALLED_BYTES = 17 * MIB;
+const STALLED_MEBIBYTES = [17, 17, 29, 8];
 const MOST_TIMES_USUAL = 5;
 const MOST_BYTES = 110 * MIB;
 const PAUSE_MS = 200;
 
-/** Sends 17 MiB, and then a byte every 20 s until it is answered. */
-function stall(url: string, key: string, signal: AbortSignal): Promise<unknown> {
+/** Sends so many bytes, and then a byte every 20 s until it is answered. */
+function stall(url: string, key: string, bytes: number, signal: AbortSignal): Promise<unknown> {
   const headers = { Authorization: `Bearer ${key}`, 'Content-Type': 'multipart/form-data; boundary=b' };
   const upload = request(new URL('/v1/assessments', url), { method: 'POST', headers, signal });
   upload.write('--b\r\nContent-Disposition: form-data; name="audio"\r\n\r\n');
-  upload.write(new Uint8Array(STALLED_BYTES));
+  upload.write(new Uint8Array(bytes));
   const trickle = setInterval(() => upload.write('x'), 20_000);
   return new Promise((resolve) => upload.on('response', resolve).on('error', resolve)).finally(() => {
     clearInterval(trickle);
@@ -49,7 +48,7 @@ async function makeTrouble(url: string, key: string, signal: AbortSignal): Promi
   ];
   const unknownWords = madeUpWords(1000);
   const troubles = [
-    ...Array.from({ length: STALLED_UPLOADS }, () => () => stall(url, key, signal)),
+    ...STALLED_MEBIBYTES.map((size) => () => stall(url, key, size * MIB, signal)),
     ...assessments.map((fields) => () => client.assess(fields, { signal })),
     () => client.checkPrompt({ text: unknownWords }, { signal }),
   ];

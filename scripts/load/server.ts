@@ -20,6 +20,7 @@ export class Server {
   url = '';
   readonly #folder = temporaryFolder();
   #inspectorUrl = '';
+  #inspector: Inspector | undefined;
   #kill: () => Promise<unknown> = async () => {};
 
   async start(): Promise<void> {
@@ -41,6 +42,8 @@ export class Server {
   }
 
   async kill(): Promise<void> {
+    this.#inspector?.close();
+    this.#inspector = undefined;
     await this.#kill();
   }
 
@@ -52,7 +55,7 @@ export class Server {
   }
 
   async peakBytesDuring(work: () => Promise<unknown>, pauseMs: number): Promise<number> {
-    const inspector = await Inspector.attach(this.#inspectorUrl, this.url);
-    return inspector.peakBytesDuring(work, pauseMs).finally(() => inspector.close());
+    this.#inspector ??= await Inspector.attach(this.#inspectorUrl, this.url);
+    return this.#inspector.peakBytesDuring(work, pauseMs);
   }
 }
