@@ -27,6 +27,7 @@ export async function inPromptTurn<T>(
   };
   try {
     await slot.hold(1);
+    await giveWay(ASSUMED_SECONDS);
     return await read({ pause });
   } finally {
     slot.release();
