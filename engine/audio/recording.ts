@@ -31,8 +31,8 @@ export interface DecodeOptions {
   /** Told the length in seconds before memory is taken for it. It gives a promise only if that must wait. */
   admit?: (seconds: number) => Promise<void> | undefined;
   /** Awaited between steps of long work, so that others can have the thread. It may throw to stop the work. */
-  pause?: () => Promise<void>;
-  /** Runs a pass that needs pauses, when its turn comes. It holds a decoder meanwhile, of up to 32 MiB. */
+  pause?: (decoderBytes: number) => Promise<void>;
+  /** Runs a pass that needs pauses, when its turn comes, and may run it again. It holds a decoder of up to 32 MiB. */
   inTurn?: <T>(pass: () => Promise<T>) => Promise<T>;
 }
 
@@ -97,9 +97,8 @@ function* decodeBlocks(decoder: Decoder, parts: Chunks[], use: (block: Block) =>
 }
 
 /** The first pass, for the length and for each channel's weight in the mix. */
-function* survey(module: WebAssembly.Module, file: Chunks): Steps<Survey> {
+function* survey(decoder: Decoder, file: Chunks): Steps<Survey> {
   const parts = yield* splitIntoParts(file);
-  const decoder = new Decoder(module);
   const moments = parts.map(() => new ChannelMoments());
   const found: Omit<Survey, 'weights'> = { format: '', length: 0, parts, blocks: [] };
   let valueCount = 0;
@@ -117,8 +116,8 @@ function* survey(module: WebAssembly.Module, file: Chunks): Steps<Survey> {
   return { ...found, weights: moments.map((each) => each.weights()) };
 }
 
-/** The second pass. */
-function* downmix(module: WebAssembly.Module, file: Chunks, surveyed: Survey): Steps<Int16Array> {
+/** The second pass. It needs a decoder only if the first kept no blocks. */
+function* downmix(decoderFor: () => Decoder, file: Chunks, surveyed: Survey): Steps<Int16Array> {
   const { length, weights, parts, blocks } = surveyed;
   const samples = new Int16Array(length);
   let at = 0;
@@ -127,7 +126,7 @@ function* downmix(module: WebAssembly.Module, file: Chunks, surveyed: Survey): S
     at += values.length / channels;
   };
   if (blocks) blocks.forEach(append);
-  else yield* decodeBlocks(new Decoder(module), parts ?? (yield* splitIntoParts(file)), append);
+  else yield* decodeBlocks(decoderFor(), parts ?? (yield* splitIntoParts(file)), append);
   return samples;
 }
 
@@ -143,15 +142,22 @@ export async function decodeRecording(
   { admit, pause = async () => {}, inTurn = (pass) => pass() }: DecodeOptions = {},
 ): Promise<Recording> {
   if (file.size === 0) throw new Problem('audio_empty', 'The audio file is empty.');
-  const inSteps = <T>(pass: () => Steps<T>): Promise<T> => inTurn(() => withPauses(pass(), pause));
-  const short = ifShort(survey(module, file));
-  const surveyed = short ?? (await inSteps(() => survey(module, file)));
+  const inSteps = <T>(pass: (decoder: Decoder) => Steps<T>): Promise<T> =>
+    inTurn(() => {
+      const decoder = new Decoder(module);
+      return withPauses(pass(decoder), () => pause(decoder.memoryBytes));
+    });
+  const short = ifShort(survey(new Decoder(module), file));
+  const surveyed = short ?? (await inSteps((decoder) => survey(decoder, file)));
   const { format, length } = surveyed;
   if (length === 0) throw new Problem('audio_empty', 'The file has a header, but no audio that could be decoded.');
   const waiting = admit?.(length / SAMPLE_RATE);
   // A whole exam hall may be waiting, so none holds a decoder or its output meanwhile.
   if (waiting) Object.assign(surveyed, { parts: null, blocks: null });
   await waiting;
-  const second = (): Steps<Int16Array> => downmix(module, file, surveyed);
-  return { samples: short || surveyed.blocks ? atOnce(second()) : await inSteps(second), format };
+  const samples =
+    short || surveyed.blocks
+      ? atOnce(downmix(() => new Decoder(module), file, surveyed))
+      : await inSteps((decoder) => downmix(() => decoder, file, surveyed));
+  return { samples, format };
 }

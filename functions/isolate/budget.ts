@@ -20,11 +20,21 @@ export interface BudgetLimits {
   keptForOtherCallers?: number;
   /** A request for more is given this much. */
   largestLease?: number;
+  /** If set, a tenant that is refused a large lease has first claim on it, as long as it asks again within this. */
+  claimMs?: number;
+}
+
+interface Claim {
+  size: number;
+  madeAt: number;
+  askedAt: number;
 }
 
 /** An owner that holds less than this part of the capacity never has an upload evicted. */
 const SAFE_SHARE = 1 / 4;
 const DRAINING_MS = 1000;
+/** A claim that has not been met by then goes to the back, so that it cannot hold other tenants up for good. */
+const LONGEST_CLAIM_MS = 20_000;
 
 function isSameTenant(a: Owner, b: Owner): boolean {
   return a.tenant === b.tenant;
@@ -45,16 +55,35 @@ function total(leases: Lease[]): number {
 export class Budget {
   readonly limits: Required<BudgetLimits>;
   readonly #leases = new Set<Lease>();
+  /** By tenant, oldest first. */
+  readonly #claims = new Map<string, Claim>();
   #drainingUntil = 0;
 
-  constructor({ capacity, keptForOtherTenants = 0, keptForOtherCallers = 0, largestLease }: BudgetLimits) {
+  constructor({ capacity, keptForOtherTenants = 0, keptForOtherCallers = 0, largestLease, claimMs = 0 }: BudgetLimits) {
     largestLease ??= capacity - keptForOtherTenants - keptForOtherCallers;
-    this.limits = { capacity, keptForOtherTenants, keptForOtherCallers, largestLease };
+    this.limits = { capacity, keptForOtherTenants, keptForOtherCallers, largestLease, claimMs };
   }
 
   #others(lease: Lease | undefined, now: number): Lease[] {
     for (const held of this.#leases) if (held.expiresAt <= now) this.#leases.delete(held);
     return [...this.#leases].filter((held) => held !== lease);
+  }
+
+  /** A small lease fits in what is kept for other tenants, so it neither makes a claim nor waits behind one. */
+  #isLarge(size: number): boolean {
+    return size > this.limits.keptForOtherTenants;
+  }
+
+  /** What other tenants began to wait for before this one did. */
+  #claimedAhead(tenant: string, now: number): number {
+    for (const [claimant, { madeAt, askedAt }] of this.#claims)
+      if (now >= Math.min(askedAt + this.limits.claimMs, madeAt + LONGEST_CLAIM_MS)) this.#claims.delete(claimant);
+    let size = 0;
+    for (const [claimant, claim] of this.#claims) {
+      if (claimant === tenant) break;
+      size += claim.size;
+    }
+    return size;
   }
 
   #fits(lease: Lease, size: number, now: number): boolean {
@@ -63,13 +92,20 @@ export class Budget {
     let free = capacity - total(others);
     if (others.some(({ owner }) => isSameTenant(owner, lease.owner))) free -= keptForOtherTenants;
     if (others.some(({ owner }) => isSameCaller(owner, lease.owner))) free -= keptForOtherCallers;
+    if (this.#isLarge(size)) free -= this.#claimedAhead(lease.owner.tenant, now);
     return size <= free && (lease.size > 0 || now >= this.#drainingUntil);
   }
 
   /** Takes, grows or shrinks a lease. False if that much is not free for its owner now. */
   resize(lease: Lease, wanted: number, now = Date.now()): boolean {
     const size = Math.min(wanted, this.limits.largestLease);
-    if (size > lease.size && !this.#fits(lease, size, now)) return false;
+    const fits = size <= lease.size || this.#fits(lease, size, now);
+    if (!lease.size && this.#isLarge(size)) {
+      const { tenant } = lease.owner;
+      if (fits) this.#claims.delete(tenant);
+      else this.#claims.set(tenant, { size, madeAt: this.#claims.get(tenant)?.madeAt ?? now, askedAt: now });
+    }
+    if (!fits) return false;
     lease.size = size;
     this.#leases.add(lease);
     return true;

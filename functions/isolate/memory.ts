@@ -14,12 +14,13 @@ export const bodyBudget = new Budget({
   largestLease: 31 * MIB,
 });
 
-/** Decoded samples, and the stages. The largest lease leaves its own caller enough for a sentence. */
+/** Decoders, decoded samples, and the stages. The largest lease leaves its own caller enough for a sentence. */
 export const workBudget = new Budget({
   capacity: 38 * MIB,
   keptForOtherTenants: 3 * MIB,
   keptForOtherCallers: 1.5 * MIB,
   largestLease: 30 * MIB,
+  claimMs: 5000,
 });
 
 /** Objects that are storing a long recording. Each holds one row of 2 MB while it does. */

@@ -60,14 +60,10 @@ function attemptsUsed(): Problem {
 /** The costly part of an upload. It returns the submission packed, so that the samples themselves can be freed. */
 async function prepare(audio: Chunks, fields: Fields, { allowance, work }: Upload) {
   const { accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
-  const { owner } = work.lease;
   allowance.countText(fields.text);
-  const prompt = await inPromptTurn(owner, fields.text, (options) => engine.readPrompt(fields, options));
+  const prompt = await inPromptTurn(work.lease.owner, fields.text, (options) => engine.readPrompt(fields, options));
   allowance.countReadings(prompt);
-  const { samples, format } = await engine.decode(audio, {
-    ...sharingTheThread(owner, allowance),
-    admit: (seconds) => work.hold(workBytes(seconds)),
-  });
+  const { samples, format } = await engine.decode(audio, sharingTheThread(work, allowance));
   const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
   await giveWay(durationSeconds);
   const submission: Submission = { prompt, samples, accent, strictness, practice: fields.practice?.firstLanguage };

@@ -64,6 +64,10 @@ export class Decoder {
     this.#wasm.set_limits(MIN_SAMPLE_RATE, MAX_SAMPLE_RATE, MAX_WORK);
   }
 
+  get memoryBytes(): number {
+    return this.#wasm.memory.buffer.byteLength;
+  }
+
   /** Closes the part before it. */
   open(part: Chunks): void {
     this.#part = part;

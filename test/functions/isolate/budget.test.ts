@@ -48,6 +48,19 @@ test('whatever one caller takes, another finds its share; and whatever one tenan
   );
 });
 
+test('tenants take turns at large leases, and a claim that is not renewed lapses', () => {
+  const budget = new Budget({ capacity: 20, keptForOtherTenants: 3, claimMs: 100 });
+  const [first, second, other] = [lease('greedy'), lease('greedy'), lease('school')];
+  const ask = (one, now, size = 15) => budget.resize(one, size, now);
+  expect([ask(first, 0), ask(second, 1), ask(other, 2)]).toEqual([true, false, false]);
+  budget.release(first);
+  expect([ask(other, 3), ask(second, 4), ask(first, 5)]).toEqual([false, true, false]);
+  budget.release(second);
+  expect([ask(first, 6), ask(lease('third'), 7, 2), ask(other, 8)]).toEqual([false, true, true]);
+  budget.release(other);
+  expect([ask(other, 9), ask(other, 106)]).toEqual([false, true]);
+});
+
 test.each([
   ['holds more than the waiting one would', 12, 'slow', 9, 'evicted'],
   ['has stalled', 12, 'stalled', 15, 'evicted'],

@@ -5,7 +5,8 @@ import { env } from 'cloudflare:workers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { pack } from '../../../engine/packing.ts';
 import { engine } from '../../../functions/engine.ts';
-import { bodyBudget, handOverSlots } from '../../../functions/isolate/memory.ts';
+import { bodyBudget, handOverSlots, workBudget } from '../../../functions/isolate/memory.ts';
+import { silentFlac } from '../../../scripts/measure/flac.ts';
 import { MIB } from '../../../shared/limits.ts';
 import { sleep } from '../../../shared/sleep.ts';
 import { expectProblem, heldBack, later, newTenant, occupy, shortReading, storedIn } from '../../support/worker.ts';
@@ -77,6 +78,26 @@ test("a prompt of made-up words lets another tenant's sentence pass", async () =
   order.push(`sentence ${(await school.post(reading)).status}`);
   await check;
   expect(order).toEqual(['sentence 200', 'check 200']);
+});
+
+test("a decoder's memory is leased, and one that outgrows its lease starts again when there is more", async () => {
+  const audio = silentFlac({ rate: 48_000, channels: 8, seconds: 20 });
+  const decoded = await engine.decode(audio);
+  const release = occupy(workBudget, 10 * MIB);
+  const pauses = [];
+  const decode = engine.decode.bind(engine);
+  const watched = vi
+    .spyOn(engine, 'decode')
+    .mockImplementation((file, options) =>
+      decode(file, { ...options, pause: (bytes) => pauses.push(bytes) && options.pause(bytes + 10 * MIB) }),
+    );
+  const answer = school.assess({ ...reading, audio });
+  await expect.poll(() => pauses.length, { timeout: 30_000 }).toBe(1);
+  await sleep(300);
+  expect(pauses).toEqual([expect.toSatisfy((bytes) => bytes > MIB)]);
+  release();
+  expect((await answer).audio.durationSeconds).toBeCloseTo(decoded.samples.length / 16_000, 2);
+  watched.mockRestore();
 });
 
 describe('a hand-over', async () => {
