@@ -16,10 +16,10 @@ export const bodyBudget = new Budget({
 
 /** Decoders, decoded samples, and the stages. The largest lease leaves its own caller enough for a sentence. */
 export const workBudget = new Budget({
-  capacity: 38 * MIB,
+  capacity: 33 * MIB,
   keptForOtherTenants: 3 * MIB,
   keptForOtherCallers: 1.5 * MIB,
-  largestLease: 30 * MIB,
+  largestLease: 25.5 * MIB,
   claimMs: 5000,
 });
 
