@@ -146,8 +146,12 @@ export class Budget {
     if (largest) largest.upload = 'evicted';
   }
 
-  hasLeaseUnder(size: number, now = Date.now()): boolean {
-    return this.#others(undefined, now).some((lease) => lease.size < size);
+  leases(now = Date.now()): Lease[] {
+    return this.#others(undefined, now);
+  }
+
+  hasLeaseUnder(size: number): boolean {
+    return this.leases().some((lease) => lease.size < size);
   }
 
   release(lease: Lease): void {

@@ -1,8 +1,8 @@
 // An isolate has one thread. This is how its requests take turns on it.
 
 import { sleep } from '../../shared/sleep.ts';
-import { Budget } from './budget.ts';
-import { workBudget, workBytes } from './memory.ts';
+import { Budget, type Lease } from './budget.ts';
+import { bodyBudget, workBudget, workBytes } from './memory.ts';
 
 /** Assessments that are scored at once. More than three for one caller would only keep its uploads from the thread. */
 export const scoringSlots = new Budget({ capacity: 5, keptForOtherTenants: 1, keptForOtherCallers: 1 });
@@ -35,6 +35,26 @@ export async function giveWay(seconds: number): Promise<void> {
   const othersAreBusy = (): boolean => Date.now() < heldBackUntil || workBudget.hasLeaseUnder(workBytes(seconds / 3));
   do await sleep(GAP_MS);
   while (othersAreBusy() && Date.now() < deadline);
+}
+
+/**
+ * Awaited before decoding, whose first step runs unpaused and can be costly for any file. A tenant that has several
+ * uploads under way lets the sentence of a tenant that has no others finish first.
+ */
+export async function giveWayToQuietTenants(tenant: string): Promise<void> {
+  const isQuietTenantBusy = (): boolean => {
+    const bodies = bodyBudget.leases();
+    const work = workBudget.leases();
+    const uploadsOf = (one: string): number => bodies.filter(({ owner }) => owner.tenant === one).length;
+    const isOthersSentence = ({ owner, size, upload }: Lease): boolean =>
+      owner.tenant !== tenant && size < workBytes(2 * SENTENCE_SECONDS) && !upload;
+    return (
+      uploadsOf(tenant) > 2 &&
+      [...bodies, ...work].some((lease) => isOthersSentence(lease) && uploadsOf(lease.owner.tenant) <= 1)
+    );
+  };
+  const deadline = Date.now() + LONGEST_GIVE_WAY_MS;
+  while (isQuietTenantBusy() && Date.now() < deadline) await sleep(HOLD_BACK_MS);
 }
 
 /** A recording's rough length, for the stages that have only its phones. */

@@ -20,7 +20,7 @@ import { assessmentId, chainOf, notFound, readerOf, subjectOf } from '../chain/o
 import { engine } from '../engine.ts';
 import { Admission, noMemory } from '../isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/memory.ts';
-import { giveWay, holdBackLongWork } from '../isolate/turns.ts';
+import { giveWay, giveWayToQuietTenants, holdBackLongWork } from '../isolate/turns.ts';
 import { Allowance } from './allowance.ts';
 import { sharingTheThread } from './decoding.ts';
 import type { Form } from './form.ts';
@@ -63,6 +63,7 @@ async function prepare(audio: Chunks, fields: Fields, { allowance, work }: Uploa
   allowance.countText(fields.text);
   const prompt = await inPromptTurn(work.lease.owner, fields.text, (options) => engine.readPrompt(fields, options));
   allowance.countReadings(prompt);
+  await giveWayToQuietTenants(work.lease.owner.tenant);
   const { samples, format } = await engine.decode(audio, sharingTheThread(work, allowance));
   const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
   await giveWay(durationSeconds);
