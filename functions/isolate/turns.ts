@@ -38,14 +38,15 @@ export async function giveWay(seconds: number): Promise<void> {
 }
 
 /**
- * Awaited before decoding, whose first step runs unpaused and can be costly for any file. A tenant that has several
- * uploads under way lets the sentence of a tenant that has no others finish first.
+ * Awaited before decoding, whose first step has no pause and can be costly for any file. A tenant with three or more
+ * uploads under way waits for the sentence of a tenant with one or none.
  */
 export async function giveWayToQuietTenants(tenant: string): Promise<void> {
   const isQuietTenantBusy = (): boolean => {
     const bodies = bodyBudget.leases();
     const work = workBudget.leases();
-    const uploadsOf = (one: string): number => bodies.filter(({ owner }) => owner.tenant === one).length;
+    const byTenant = Map.groupBy(bodies, ({ owner }) => owner.tenant);
+    const uploadsOf = (one: string): number => byTenant.get(one)?.length ?? 0;
     const isOthersSentence = ({ owner, size, upload }: Lease): boolean =>
       owner.tenant !== tenant && size < workBytes(2 * SENTENCE_SECONDS) && !upload;
     return (

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { windows } from '../../../engine/inference.ts';
 import { Loaded } from '../../../engine/loaded.ts';
 import { Admission } from '../../../functions/isolate/admission.ts';
-import { workBudget, workBytes } from '../../../functions/isolate/memory.ts';
-import { giveWay } from '../../../functions/isolate/turns.ts';
+import { bodyBudget, workBudget, workBytes } from '../../../functions/isolate/memory.ts';
+import { giveWay, giveWayToQuietTenants } from '../../../functions/isolate/turns.ts';
 import { sleep } from '../../../shared/sleep.ts';
 
 test('windows keep every step once, within their size and with their context', () => {
@@ -47,5 +47,22 @@ test.each([
   await giveWay(300);
   order.push('went on');
   await released;
+  expect(order[0]).toBe(first);
+});
+
+test.each([
+  [3, 'released'],
+  [1, 'went on'],
+])("a tenant with %i uploads, beside a quiet tenant's sentence: %s first", async (uploads, first) => {
+  const bodies = Array.from({ length: uploads }, () => new Admission(bodyBudget, { tenant: 'busy' }));
+  for (const body of bodies) body.tryToHold(1000);
+  const sentence = new Admission(workBudget, { tenant: 'quiet' });
+  sentence.tryToHold(workBytes(5));
+  const order = [];
+  const released = sleep(100).then(() => [sentence.release(), order.push('released')]);
+  await giveWayToQuietTenants('busy');
+  order.push('went on');
+  await released;
+  for (const body of bodies) body.release();
   expect(order[0]).toBe(first);
 });
