@@ -29,7 +29,7 @@ export const handOverSlots = new Budget({ capacity: 3, keptForOtherTenants: 1 })
 /** The samples twice over, or once with what is measured in their frames. */
 const BYTES_A_SECOND = 5 * SAMPLE_RATE;
 /** The search's graph has states for each phone of each reading, and arcs for the miscues around each part. */
-const BYTES_A_PHONE = 500;
+const BYTES_A_PHONE = 900;
 const BYTES_A_PART = 5000;
 
 /** The peak of decoding a recording or, given its prompt, of scoring it. */
