@@ -6,7 +6,7 @@ import type { Phone, Sound } from '../shared/phones.ts';
 import type { Transcriptions } from './prompt/accents.ts';
 
 /** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
-export const SCORING_VERSION = 3;
+export const SCORING_VERSION = 4;
 export const FRAME_SECONDS = 0.02;
 
 export interface PromptWord {
@@ -20,6 +20,9 @@ export interface PromptWord {
   guessed: boolean;
 }
 
+/** Punctuation at which a reader may pause. The end of a line ends a sentence. */
+export type Boundary = 'clause' | 'sentence';
+
 /** A stretch of the text, such as "cat" or "$4.50", with each right way of reading it. */
 export interface PromptPart {
   text: string;
@@ -27,6 +30,8 @@ export interface PromptPart {
   readings: PromptWord[][];
   /** It may also go unread, as the dash in a score does. */
   optional: boolean;
+  /** What comes between it and the next part. */
+  boundary?: Boundary;
 }
 
 /** Upload's artifact. */
@@ -50,8 +55,6 @@ export interface Frames {
 export interface AlignedPhone extends Sound, Frames {
   /** The rule that accepted another phone for this one, or none at all. */
   acceptedAs?: string;
-  /** The phone that fits these frames best, where that is another one. */
-  heard?: Phone;
 }
 
 export interface ExtraPhone {
@@ -72,6 +75,8 @@ export interface ReadWord extends Written, Frames {
   kind: 'read';
   phones: AlignedPhone[];
   extraPhones: ExtraPhone[];
+  /** What comes between it and the next word that was read. */
+  boundary?: Boundary;
 }
 
 export interface OmittedWord extends Written {
@@ -91,8 +96,10 @@ export type AlignedWord = ReadWord | OmittedWord | InsertedWord;
 export type Evidence = {
   phones: Int32Array;
   features: Float32Array;
-  posteriors: Float32Array;
-  embeddings: Float32Array;
+  /** [rows][CLASSES]: the log likelihood ratio of each other phone, and then of nothing, against what is right. */
+  gains: Float32Array;
+  /** [rows][CLASSES]: each phone's mean log probability, over the frames that it would take. */
+  fits: Float32Array;
 };
 
 export function isJudged(word: AlignedWord): word is ReadWord {
@@ -114,19 +121,8 @@ export interface Alignment {
   evidence: Evidence;
 }
 
-/** The classifier's outputs for each phone, all from 0 to 1. See docs/models.md. */
-export const RATINGS = [
-  'errorProbability',
-  'score',
-  'anotherPhone',
-  'nothingSaid',
-  'wordScore',
-  'stressError',
-  'overall',
-  'accuracy',
-  'fluency',
-  'prosody',
-] as const;
+/** What an examiner would make of each phone, as the classifier has it, from 0 to 1. See docs/models.md. */
+export const RATINGS = ['errorProbability', 'score', 'wordScore', 'stressError', 'accuracy', 'prosody'] as const;
 
 export type Ratings = Record<(typeof RATINGS)[number], Float32Array>;
 

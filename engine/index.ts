@@ -103,7 +103,7 @@ class Engine {
   }
 
   async aggregate(classification: Classification): Promise<Judgement> {
-    return aggregate(classification, (await this.manifest()).thresholds);
+    return aggregate(classification, await this.manifest());
   }
 
   /** Align, classify and aggregate. Pass `acoustics` to judge one recording against many prompts. */

@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import { strictnessSchema } from '../shared/assessment.ts';
 import { SCORING_VERSION } from './artifacts.ts';
 import { searchSchema } from './search/settings.ts';
+import { TIMING_MEASURES } from './verdict/timing.ts';
 
 const fileSchema = z.object({ name: z.string().regex(/^\w[\w.-]*$/), sha256: z.string(), bytes: z.number() });
 
 /** models/assets/manifest.json. */
 export const manifestSchema = z.object({
-  format: z.literal(2),
+  format: z.literal(3),
   /** A hash of the files and thresholds. */
   id: z.string(),
   files: z.object({
@@ -16,11 +18,16 @@ export const manifestSchema = z.object({
     speller: fileSchema,
   }),
   thresholds: z.object({
+    /** From here, an examiner would mark the phone. */
     errorProbability: z.number().gt(0).lt(1),
-    extraPhoneGain: z.number(),
-    /** Null where wrong stress cannot be flagged with a precision of one half. */
-    stressError: z.number().nullable(),
+    /** From here, it was plainly another phone, or missing. */
+    plainlyWrong: z.number().gt(0.5).lt(1),
+    /** From here, a phone was added. */
+    extraPhoneGain: z.record(strictnessSchema, z.number().positive()),
+    stressError: z.number().gt(0).lt(1),
   }),
+  /** The weight of each measure of verdict/timing.ts in the fluency score. */
+  fluency: z.record(z.enum(TIMING_MEASURES), z.number().nonnegative()),
   search: searchSchema,
 });
 

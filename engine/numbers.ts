@@ -23,3 +23,15 @@ export function quantile(values: ArrayLike<number>, share: number): number {
 export function round(value: number, digits = 0): number {
   return Math.round(value * 10 ** digits) / 10 ** digits + 0;
 }
+
+export function percent(share: number): number {
+  return Math.round(100 * share);
+}
+
+export function sigmoid(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+export function logit(probability: number): number {
+  return Math.log(probability / (1 - probability));
+}

@@ -15,7 +15,7 @@ import {
 import { findWindows, type LevelledWindow } from '../audio/windows.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { Steps } from '../steps.ts';
-import { EMBEDDING, type Encoder, type Encoding } from './encoder.ts';
+import { type Encoder, type Encoding, emptyEncoding } from './encoder.ts';
 
 /** The log posteriors of a frame in a pause, which the acoustic model does not read. */
 const SILENT = new Float32Array(CLASSES).fill(-10).fill(0, SILENCE);
@@ -61,16 +61,15 @@ export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): 
   const levels = stepLevels(kernels, samples);
   const acoustics: Acoustics = {
     frames,
-    posteriors: new Float32Array(frames * CLASSES),
-    stress: new Float32Array(frames),
-    embeddings: new Float32Array(frames * EMBEDDING),
+    ...emptyEncoding(frames),
     pitchHertz: new Float32Array(frames),
     power: new Float32Array(frames),
     spectrum: new Float32Array(BANDS),
     speechLevel: speechLevel(levels),
     clippedShare: clippedShare(samples),
   };
-  for (let frame = 0; frame < frames; frame++) acoustics.posteriors.set(SILENT, frame * CLASSES);
+  for (const rows of [acoustics.posteriors, acoustics.sounds])
+    for (let frame = 0; frame < frames; frame++) rows.set(SILENT, frame * CLASSES);
   for (const window of findWindows(levels)) {
     const { start, end, keepStart, keepEnd, level } = window;
     yield;

@@ -1,20 +1,48 @@
 // The JavaScript side of encoder/: the acoustic model, with its weights in the module's own memory.
 
-import { CLASSES } from '../../shared/phones.ts';
+import { CLASSES, SILENCE } from '../../shared/phones.ts';
 import { BANDS } from '../audio/features.ts';
 import { WINDOW_FRAMES } from '../audio/windows.ts';
 import { readWeights, type Sizes } from './weights.ts';
 
-export const EMBEDDING = 96;
 const PAGE_BYTES = 65_536;
 
+/** The columns of `Encoding.ratings`, after one for each phone. The last four are a sentence's scores. */
+export const RATING_COLUMNS = {
+  word: SILENCE,
+  total: SILENCE + 1,
+  accuracy: SILENCE + 2,
+  fluency: SILENCE + 3,
+  prosody: SILENCE + 4,
+} as const;
+export const RATING_WIDTH = SILENCE + Object.keys(RATING_COLUMNS).length;
+const OUTPUTS = 2 * CLASSES + 1 + RATING_WIDTH;
+
 export interface Encoding {
-  /** [frames][CLASSES], natural logs. */
+  /** [frames][CLASSES]: the log probability that the reader was trying to say each phone, or was silent. For the search. */
   posteriors: Float32Array;
-  /** The log odds that the frame lies in a stressed vowel. */
+  /** [frames][CLASSES]: the log probability that each phone is what they did say. */
+  sounds: Float32Array;
+  /** The log odds that the frame lies in the vowel with its word's main stress. */
   stress: Float32Array;
-  /** [frames][EMBEDDING]. */
-  embeddings: Float32Array;
+  /** [frames][RATING_WIDTH]: how well an examiner would rate the frame, as log odds less their usual value. */
+  ratings: Float32Array;
+}
+
+export function emptyEncoding(frames: number): Encoding {
+  return {
+    posteriors: new Float32Array(frames * CLASSES),
+    sounds: new Float32Array(frames * CLASSES),
+    stress: new Float32Array(frames),
+    ratings: new Float32Array(frames * RATING_WIDTH),
+  };
+}
+
+function logSoftmax(rows: Float32Array, from: number, out: Float32Array, to: number): void {
+  let total = 0;
+  for (let id = 0; id < CLASSES; id++) total += Math.exp(rows[from + id]!);
+  const logTotal = Math.log(total);
+  for (let id = 0; id < CLASSES; id++) out[to + id] = rows[from + id]! - logTotal;
 }
 
 type Exports = { memory: WebAssembly.Memory } & Record<
@@ -33,6 +61,7 @@ export class Encoder {
   constructor(module: WebAssembly.Module, weights: Uint8Array, sumBits?: 16 | 32) {
     const { sizes, body } = readWeights(weights);
     const { channels, width, hidden, heads, layers, outputs } = sizes;
+    if (outputs !== OUTPUTS) throw new Error(`The acoustic model has ${outputs} outputs, and must have ${OUTPUTS}.`);
     this.sizes = sizes;
     this.#stride = 8 * Math.ceil(outputs / 8);
     this.#wasm = new WebAssembly.Instance(module).exports as Exports;
@@ -51,17 +80,13 @@ export class Encoder {
     const frames = features.length / BANDS / 2;
     new Float32Array(buffer, this.#wasm.features(), 2 * WINDOW_FRAMES * BANDS).set(features);
     const rows = new Float32Array(buffer, this.#wasm.encode(frames), frames * this.#stride);
-    const posteriors = new Float32Array(frames * CLASSES);
-    const stress = new Float32Array(frames);
-    const embeddings = new Float32Array(frames * EMBEDDING);
+    const encoding = emptyEncoding(frames);
     for (let frame = 0, row = 0; frame < frames; frame++, row += this.#stride) {
-      let total = 0;
-      for (let id = 0; id < CLASSES; id++) total += Math.exp(rows[row + id]!);
-      const logTotal = Math.log(total);
-      for (let id = 0; id < CLASSES; id++) posteriors[frame * CLASSES + id] = rows[row + id]! - logTotal;
-      stress[frame] = rows[row + CLASSES]!;
-      embeddings.set(rows.subarray(row + CLASSES + 1, row + CLASSES + 1 + EMBEDDING), frame * EMBEDDING);
+      logSoftmax(rows, row, encoding.posteriors, frame * CLASSES);
+      logSoftmax(rows, row + CLASSES, encoding.sounds, frame * CLASSES);
+      encoding.stress[frame] = rows[row + 2 * CLASSES]!;
+      encoding.ratings.set(rows.subarray(row + 2 * CLASSES + 1, row + OUTPUTS), frame * RATING_WIDTH);
     }
-    return { posteriors, stress, embeddings };
+    return encoding;
   }
 }

@@ -4,7 +4,6 @@
 // on the recording's length or on its loudest part. That gives a sentence the same windows alone and inside a passage.
 // Beyond the recording's ends there is taken to be silence, so silence that is added there changes nothing.
 
-import type { Window } from '../inference.ts';
 import { speechLevel } from './features.ts';
 
 /** The most that the acoustic model reads at once: 6.4 s. */
@@ -30,7 +29,13 @@ const LEAST_SHARE_OF_NEARBY_LEVEL = 1 / 30;
 const NEARBY_FRAMES = { before: 250, after: 75 };
 
 /** `start` may be negative, and `end` past the recording's. */
-export interface LevelledWindow extends Window {
+export interface LevelledWindow {
+  /** The frames that the model reads. */
+  start: number;
+  end: number;
+  /** Those whose outputs are kept. */
+  keepStart: number;
+  keepEnd: number;
   /** The variance of its speech, as a share of full scale. */
   level: number;
 }
@@ -91,7 +96,10 @@ function phrases(levels: Levels): { start: number; end: number }[] {
 }
 
 /** A phrase that is too long is cut at the quietest place in the second half of each window. */
-function* cut({ start, end }: { start: number; end: number }, { mean }: Levels): Generator<Window> {
+function* cut(
+  { start, end }: { start: number; end: number },
+  { mean }: Levels,
+): Generator<Omit<LevelledWindow, 'level'>> {
   let keepStart = start;
   while (end - start > WINDOW_FRAMES) {
     let keepEnd = start + WINDOW_FRAMES / 2;

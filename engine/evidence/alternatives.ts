@@ -19,39 +19,55 @@ function least(unit: Unit): number {
 }
 
 /** head[t]: the score when a takes the first t frames. tail[t]: when b takes all from t on. */
-function ends(posteriors: Float32Array, a: Unit, b: Unit): { head: Float64Array; tail: Float64Array } {
+function ends(sounds: Float32Array, a: Unit, b: Unit): { head: Float64Array; tail: Float64Array } {
   const frames = b.endFrame - a.startFrame;
   const head = new Float64Array(frames + 1);
   const tail = new Float64Array(frames + 1);
-  for (let t = 0; t < frames; t++) head[t + 1] = head[t]! + posteriors[(a.startFrame + t) * CLASSES + a.id]!;
-  for (let t = frames - 1; t >= 0; t--) tail[t] = tail[t + 1]! + posteriors[(a.startFrame + t) * CLASSES + b.id]!;
+  for (let t = 0; t < frames; t++) head[t + 1] = head[t]! + sounds[(a.startFrame + t) * CLASSES + a.id]!;
+  for (let t = frames - 1; t >= 0; t--) tail[t] = tail[t + 1]! + sounds[(a.startFrame + t) * CLASSES + b.id]!;
   return { head: head.fill(-Infinity, 0, least(a)), tail: tail.fill(-Infinity, frames + 1 - least(b)) };
 }
 
 /** a b, from the start of a to the end of b. */
-export function withoutMiddle(posteriors: Float32Array, a: Unit, b: Unit): number {
-  const { head, tail } = ends(posteriors, a, b);
+export function withoutMiddle(sounds: Float32Array, a: Unit, b: Unit): number {
+  const { head, tail } = ends(sounds, a, b);
   return head.reduce((best, score, t) => Math.max(best, score + tail[t]!), -Infinity);
 }
 
-/** a q b for each phone q, which takes at least `leastFrames`. */
-export function withMiddle(posteriors: Float32Array, a: Unit, b: Unit, leastFrames: number): Float64Array {
-  const { head, tail } = ends(posteriors, a, b);
-  const scores = new Float64Array(SILENCE);
+export interface Accounts {
+  /** [CLASSES]: of a q b for each phone q, and then of a b. */
+  scores: Float64Array;
+  /** [CLASSES]: q's mean over the frames that it takes; 0 for a b. */
+  fits: Float32Array;
+}
+
+/** q takes at least `leastFrames`. One that cannot has -Infinity for its score. */
+export function accounts(sounds: Float32Array, a: Unit, b: Unit, leastFrames: number): Accounts {
+  const { head, tail } = ends(sounds, a, b);
+  const scores = new Float64Array(CLASSES);
+  const fits = new Float32Array(CLASSES);
   const running = new Float64Array(head.length);
   const before = (a.startFrame - 1) * CLASSES;
   for (let q = 0; q < SILENCE; q++) {
     let bestStart = -Infinity;
+    let first = 0;
     let best = -Infinity;
     for (let t = 1; t < head.length; t++) {
-      running[t] = running[t - 1]! + posteriors[before + t * CLASSES + q]!;
+      running[t] = running[t - 1]! + sounds[before + t * CLASSES + q]!;
       if (t < leastFrames) continue;
       const start = head[t - leastFrames]! - running[t - leastFrames]!;
-      if (start > bestStart) bestStart = start;
+      if (start > bestStart) {
+        bestStart = start;
+        first = t - leastFrames;
+      }
       const score = bestStart + running[t]! + tail[t]!;
-      if (score > best) best = score;
+      if (score > best) {
+        best = score;
+        fits[q] = (running[t]! - running[first]!) / (t - first);
+      }
     }
     scores[q] = best;
   }
-  return scores;
+  scores[SILENCE] = withoutMiddle(sounds, a, b);
+  return { scores, fits };
 }

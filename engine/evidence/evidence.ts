@@ -1,164 +1,165 @@
-// What the classifier is told about each phone p, aligned to frames t = 1..T, with P(q | t) from the acoustic model.
-//
-// Yang (2015) took three scores from a recogniser's lattice. A neural model has none, so these stand in:
-//   am     = sum over t of log P(p | t)                         for the acoustic likelihood
-//   cs     = softmax over q of mean over t of log P(q | t), at p   for the confidence
-//   logcs  = log cs
-// each also divided by T. GOP (Witt and Young 2000) = am / T - max over q of mean over t of log P(q | t).
+// What the classifier is told about each phone. Nothing here looks beyond the phone's own sentence, so a sentence is
+// judged the same alone and in a passage.
 
-import { CLASSES, SILENCE } from '../../shared/phones.ts';
+import { CLASSES, PHONE_ID } from '../../shared/phones.ts';
 import type { Acoustics } from '../acoustic/acoustics.ts';
-import { EMBEDDING } from '../acoustic/encoder.ts';
-import { type AlignedWord, type Evidence, FRAME_SECONDS, type Frames, isJudged, type ReadWord } from '../artifacts.ts';
-import { argmax, mean, quantile } from '../numbers.ts';
-import { type Syllable, syllabify } from '../prompt/syllables.ts';
-import { Prosody } from './prosody.ts';
-import type { Words } from './words.ts';
+import { RATING_COLUMNS, RATING_WIDTH } from '../acoustic/encoder.ts';
+import { type AlignedWord, type Evidence, FRAME_SECONDS, type Frames, type ReadWord } from '../artifacts.ts';
+import { mean } from '../numbers.ts';
+import { syllabify } from '../prompt/syllables.ts';
+import { isIn } from '../prompt/word-classes.ts';
+import { STRESS_MARGINS, stressMargins } from './stress.ts';
+import type { HeardWord, Words } from './words.ts';
+
+/** Of the phone's frames. Each is also given as its mean over the word, and over the phones nearby. */
+const MEASURES = ['meant', 'sound', 'rating', 'wordRating', 'accuracy', 'fluency', 'prosody', 'total'] as const;
+type Measure = (typeof MEASURES)[number];
+type Measures = Record<Measure, number>;
 
 /** The columns of `Evidence.features`. docs/models.md defines each. */
 export const FEATURES = [
-  ...([
-    'amRaw',
-    'amDur',
-    'csRaw',
-    'csDur',
-    'logcsRaw',
-    'logcsDur',
-    'stressed',
-    'onset',
-    'wordInitial',
-    'full',
-  ] as const),
-  ...(['gop', 'peak', 'entropy', 'substitutionGain', 'deletionGain', 'gainBefore', 'gainAfter', 'accepted'] as const),
-  ...(['misfitFrames', 'wordFit', 'wordPace'] as const),
-  ...(['seconds', 'relativeSeconds', 'gapBefore', 'gapAfter', 'first', 'last', 'wordPhones', 'wordSyllables'] as const),
-  ...(['besideOmitted', 'besideInserted', 'levelDb', 'pitch', 'pitchChange', 'voiced', 'stressOdds'] as const),
-  ...(['stressMargin', 'levelMargin', 'pitchMargin', 'lengthMargin'] as const),
+  ...(['functionWord', 'unstressed', 'weak', 'coda', 'first', 'last', 'wordPhones'] as const),
+  ...(['seconds', 'wordPace', 'gapBefore', 'gapAfter', 'unsaid', 'unsaidAffix', 'swapped', 'besideInserted'] as const),
+  ...(['fit', 'gain', 'wordGain', 'gainBefore', 'gainAfter'] as const),
+  ...MEASURES,
+  ...MEASURES.map((name) => `${name}InWord` as const),
+  ...MEASURES.map((name) => `${name}Nearby` as const),
+  'hasStress',
+  ...STRESS_MARGINS,
 ] as const;
 
 type Features = Record<(typeof FEATURES)[number], number | boolean>;
 
-/** A frame in which the phone's log posterior is below this was something else. */
-const MISFIT = -4.5;
 /** A longer wait says no more about the sounds beside it. */
-const LONGEST_GAP_SECONDS = 1.5;
+const LONGEST_GAP_SECONDS = 0.5;
+/** On each side, within the sentence. */
+const NEARBY_PHONES = 30;
+/** A frame that is less likely than this is no more wrong. */
+const LEAST_LOG = -8;
 
-function meanRows(rows: Float32Array, width: number, startFrame: number, endFrame: number, out: Float32Array): void {
-  for (let frame = startFrame; frame < endFrame; frame++) {
-    for (let i = 0; i < width; i++) out[i]! += rows[frame * width + i]! / (endFrame - startFrame);
-  }
+function measure(acoustics: Acoustics, id: number, { startFrame, endFrame }: Frames): Measures {
+  // A phone that went unsaid is described by the frames on either side of its place.
+  const start = endFrame > startFrame ? startFrame : Math.max(startFrame - 1, 0);
+  const end = endFrame > startFrame ? endFrame : Math.min(endFrame + 1, acoustics.frames);
+  const average = (rows: Float32Array, width: number, column: number, least = -Infinity): number => {
+    let total = 0;
+    for (let frame = start; frame < end; frame++) total += Math.max(rows[frame * width + column]!, least);
+    return total / (end - start);
+  };
+  const rated = (column: number): number => average(acoustics.ratings, RATING_WIDTH, column);
+  return {
+    meant: average(acoustics.posteriors, CLASSES, id, LEAST_LOG),
+    sound: average(acoustics.sounds, CLASSES, id, LEAST_LOG),
+    rating: rated(id),
+    wordRating: rated(RATING_COLUMNS.word),
+    accuracy: rated(RATING_COLUMNS.accuracy),
+    fluency: rated(RATING_COLUMNS.fluency),
+    prosody: rated(RATING_COLUMNS.prosody),
+    total: rated(RATING_COLUMNS.total),
+  };
+}
+
+function means<Suffix extends string>(
+  rows: readonly Measures[],
+  suffix: Suffix,
+): Record<`${Measure}${Suffix}`, number> {
+  const entries = MEASURES.map((name) => [name + suffix, mean(rows.map((row) => row[name]))]);
+  return Object.fromEntries(entries);
 }
 
 function gapSeconds(before?: Frames, after?: Frames): number {
-  return before && after ? Math.min((after.startFrame - before.endFrame) * FRAME_SECONDS, LONGEST_GAP_SECONDS) : 0;
-}
-
-function acousticFeatures(id: number, means: Float32Array, frames: Float32Array): Partial<Features> {
-  const count = frames.length / CLASSES;
-  let [total, entropy] = [0, 0];
-  for (let i = 0; i < CLASSES; i++) total += Math.exp(means[i]!);
-  for (let i = 0; i < frames.length; i++) entropy -= frames[i]! * Math.exp(frames[i]!);
-  const logcs = means[id]! - Math.log(total);
-  const own = Array.from({ length: count }, (_, frame) => frames[frame * CLASSES + id]!);
-  return {
-    amRaw: means[id]! * count,
-    amDur: means[id]!,
-    csRaw: Math.exp(logcs),
-    csDur: Math.exp(logcs) / count,
-    logcsRaw: logcs,
-    logcsDur: logcs / count,
-    gop: means[id]! - means[argmax(means, 0, SILENCE)]!,
-    peak: own.reduce((most, log) => Math.max(most, log)),
-    misfitFrames: own.filter((log) => log < MISFIT).length,
-    entropy: entropy / count,
-  };
-}
-
-/** Yang's linguistic features, and the phone's place in its word. */
-function linguisticFeatures({ phones }: ReadWord, syllables: readonly Syllable[]): Partial<Features>[] {
-  return syllables.flatMap(({ first, nucleus, end, stress }) =>
-    phones.slice(first, end).map((_, offset) => ({
-      stressed: syllables.length === 1 || stress === 1,
-      onset: first + offset <= nucleus,
-      wordInitial: first === 0,
-      full: syllables.length === 1 || stress !== 0 || !['AH', 'IH', 'ER'].includes(phones[nucleus]!.phone),
-      first: first + offset === 0,
-      last: first + offset === phones.length - 1,
-      wordPhones: phones.length,
-      wordSyllables: syllables.length,
-    })),
+  return Math.min(
+    before && after ? (after.startFrame - before.endFrame) * FRAME_SECONDS : Infinity,
+    LONGEST_GAP_SECONDS,
   );
 }
 
-export function gatherEvidence({ words, comparisons }: Words, acoustics: Acoustics): Evidence {
-  const rows = comparisons.size;
-  const evidence: Evidence = {
-    phones: new Int32Array(rows),
-    features: new Float32Array(rows * FEATURES.length),
-    posteriors: new Float32Array(rows * CLASSES),
-    embeddings: new Float32Array(rows * EMBEDDING),
-  };
-  const prosody = new Prosody(acoustics, words.filter(isJudged));
-  const usualFrames = quantile(
-    [...comparisons.keys()].map((phone) => phone.endFrame - phone.startFrame),
-    0.5,
-  );
-  const read = words.flatMap((word) => (word.kind === 'read' ? word.phones : []));
-  const gap = (index: number): number => gapSeconds(read[index - 1], read[index]);
+type WordRow = Omit<Features, `${Measure}Nearby`> & Measures;
 
-  let row = 0;
-  let readIndex = 0;
-  words.forEach((word, wordIndex) => {
-    if (word.kind !== 'read') return;
-    const firstRead = readIndex;
-    readIndex += word.phones.length;
-    if (word.guessed) return;
-    const syllables = syllabify(word.phones);
-    const linguistic = linguisticFeatures(word, syllables);
-    const margins = prosody.stressMargins(word, syllables);
-    const fit = word.phones.flatMap((phone) =>
-      Array.from(
-        { length: phone.endFrame - phone.startFrame },
-        (_, i) => acoustics.posteriors[(phone.startFrame + i) * CLASSES + comparisons.get(phone)!.id]!,
+/** `before` and `after` are the words beside it in the order of speech. */
+function wordRows(
+  word: ReadWord,
+  { finding, phones: heard }: HeardWord,
+  { before, after, acoustics }: { before?: AlignedWord; after?: AlignedWord; acoustics: Acoustics },
+): WordRow[] {
+  const { phones } = word;
+  const syllables = syllabify(phones);
+  const measures = phones.map((phone, index) => measure(acoustics, heard[index]!.id, phone));
+  const gains = heard.map((phone) => Math.max(...phone.gains));
+  const unsaid = phones.map((phone) => phone.startFrame === phone.endFrame && !phone.acceptedAs);
+  const firstSaid = unsaid.indexOf(false);
+  const lastSaid = unsaid.lastIndexOf(false);
+  const margins = stressMargins(finding, syllables, acoustics);
+  const whole = {
+    ...means(measures, 'InWord'),
+    ...(margins ?? { stressMargin: 0, levelMargin: 0, pitchMargin: 0, lengthMargin: 0 }),
+    hasStress: margins !== undefined,
+    functionWord: isIn('functionWords', word.spoken),
+    wordPhones: phones.length,
+    wordPace: ((word.endFrame - word.startFrame) * FRAME_SECONDS) / phones.length,
+    wordGain: Math.max(...gains),
+    swapped: finding.swapped,
+  };
+  const spoken = (other?: AlignedWord): Frames | undefined => (other?.kind === 'omitted' ? undefined : other);
+  return phones.map((phone, index) => {
+    const { nucleus, stress } = syllables.find(({ end }) => index < end)!;
+    const [first, last] = [index === 0, index === phones.length - 1];
+    const { fit, gainBefore, gainAfter } = heard[index]!;
+    return {
+      ...whole,
+      ...measures[index]!,
+      unstressed: syllables.length > 1 && stress === 0,
+      weak: index === nucleus && stress === 0,
+      coda: index > nucleus,
+      first,
+      last,
+      seconds: (phone.endFrame - phone.startFrame) * FRAME_SECONDS,
+      gapBefore: gapSeconds(phones[index - 1] ?? spoken(before), phone),
+      gapAfter: gapSeconds(phone, phones[index + 1] ?? spoken(after)),
+      unsaid: unsaid[index]!,
+      unsaidAffix: (index < firstSaid && firstSaid > 1) || (index > lastSaid && lastSaid < phones.length - 2),
+      besideInserted: [first && before, last && after].some(
+        (other) =>
+          other && other.kind === 'inserted' && gapSeconds(...(other === before ? [other, word] : [word, other])) === 0,
       ),
-    );
-    const whole = {
-      ...margins,
-      wordFit: mean(fit),
-      wordPace: fit.length / word.phones.length / Math.max(usualFrames, 1),
+      fit,
+      gain: gains[index]!,
+      gainBefore,
+      gainAfter,
     };
-    word.phones.forEach((phone, index) => {
-      const { id, ...gains } = comparisons.get(phone)!;
-      const frames = phone.endFrame - phone.startFrame;
-      // A phone that went unsaid is described by the frames on either side of its place.
-      const start = frames ? phone.startFrame : Math.max(phone.startFrame - 1, 0);
-      const end = frames ? phone.endFrame : Math.min(phone.endFrame + 1, acoustics.frames);
-      const means = evidence.posteriors.subarray(row * CLASSES, (row + 1) * CLASSES);
-      meanRows(acoustics.posteriors, CLASSES, start, end, means);
-      meanRows(acoustics.embeddings, EMBEDDING, start, end, evidence.embeddings.subarray(row * EMBEDDING));
-      const beside = (kind: AlignedWord['kind']): boolean =>
-        (index === 0 && words[wordIndex - 1]?.kind === kind) ||
-        (index === word.phones.length - 1 && words[wordIndex + 1]?.kind === kind);
-      const features: Partial<Features> = {
-        ...acousticFeatures(id, means, acoustics.posteriors.subarray(start * CLASSES, end * CLASSES)),
-        ...linguistic[index]!,
-        ...gains,
-        ...prosody.measure({ startFrame: start, endFrame: end }),
-        ...whole,
-        accepted: phone.acceptedAs !== undefined,
-        seconds: frames * FRAME_SECONDS,
-        relativeSeconds: frames / Math.max(usualFrames, 1),
-        gapBefore: gap(firstRead + index),
-        gapAfter: gap(firstRead + index + 1),
-        besideOmitted: beside('omitted'),
-        besideInserted: beside('inserted'),
-      };
-      evidence.phones[row] = id;
-      evidence.features.set(
-        FEATURES.map((name) => Number(features[name])),
-        row++ * FEATURES.length,
-      );
-    });
   });
+}
+
+export function gatherEvidence({ words, heard }: Words, acoustics: Acoustics): Evidence {
+  const sentences: WordRow[][] = [[]];
+  words.forEach((word, index) => {
+    if (word.kind !== 'read') return;
+    const around = { before: words[index - 1], after: words[index + 1], acoustics };
+    if (heard.has(word)) sentences.at(-1)!.push(...wordRows(word, heard.get(word)!, around));
+    if (word.boundary === 'sentence') sentences.push([]);
+  });
+
+  const phones = [...heard.values()].flatMap((word) => word.phones);
+  const evidence: Evidence = {
+    phones: Int32Array.from(
+      [...heard.keys()].flatMap((word) => word.phones),
+      ({ phone }) => PHONE_ID[phone],
+    ),
+    features: new Float32Array(phones.length * FEATURES.length),
+    gains: new Float32Array(phones.length * CLASSES),
+    fits: new Float32Array(phones.length * CLASSES),
+  };
+  phones.forEach(({ gains, fits }, row) => {
+    evidence.gains.set(gains, row * CLASSES);
+    evidence.fits.set(fits, row * CLASSES);
+  });
+  let at = 0;
+  for (const sentence of sentences) {
+    sentence.forEach((row, index) => {
+      const nearby = sentence.slice(Math.max(index - NEARBY_PHONES, 0), index + NEARBY_PHONES + 1);
+      const features: Features = { ...row, ...means(nearby, 'Nearby') };
+      for (const name of FEATURES) evidence.features[at++] = Number(features[name]);
+    });
+  }
   return evidence;
 }

@@ -2,20 +2,25 @@
 
 import { areNear, CLASSES, isVowel, PHONE_ID, PHONES, SILENCE } from '../../shared/phones.ts';
 import type { ExtraPhone, Frames } from '../artifacts.ts';
+import { argmax } from '../numbers.ts';
 import type { Finding } from '../search/miscues.ts';
-import { type Unit, withMiddle, withoutMiddle } from './alternatives.ts';
+import { accounts, type Unit, withoutMiddle } from './alternatives.ts';
 
 /** How far into a pause a neighbouring sound is looked for. */
 const PAUSE_FRAMES = 10;
-export const PHONE_FRAMES = 2;
+const PHONE_FRAMES = 2;
 const EXTRA_PHONE_FRAMES = 3;
+/** A sound that is unlike its neighbours seldom replaces one, so a small gain over that account is enough. */
+const ADDING_OVER_REPLACING = 3;
+/** The gain of whatever is right, or cannot fit: it is no evidence of an error. */
+export const NO_GAIN = -100;
 const GLIDES = ['W', 'Y', 'R', 'L', 'HH'];
 
 /**
- * [neighbour][phone]. A phone like its neighbour, or a vowel or glide beside a vowel, is that neighbour's colour and no
- * sound of its own.
+ * [neighbour][phone]. A phone like its neighbour, or a vowel or glide beside a vowel, is part of that neighbour and
+ * no sound of its own.
  */
-const COLOURS = PHONES.map((neighbour) =>
+const ABSORBS = PHONES.map((neighbour) =>
   PHONES.map(
     (phone) =>
       phone === neighbour ||
@@ -24,14 +29,12 @@ const COLOURS = PHONES.map((neighbour) =>
   ),
 );
 
-/** A phone's part in the evidence. Gains are log likelihood ratios against the phone as it was asked for. */
+/** One row of `Evidence.gains` and of `Evidence.fits`. */
 export interface Comparison {
-  /** What it is judged as: the phone itself, or the one that a rule accepted. */
-  id: number;
-  substitutionGain: number;
-  deletionGain: number;
-  gainBefore: number;
-  gainAfter: number;
+  gains: Float32Array;
+  fits: Float32Array;
+  /** The fit of the right phone that fits best. */
+  fit: number;
 }
 
 /** Each frame's unit, so that a phone can find its neighbours; none in a pause. */
@@ -48,13 +51,25 @@ function unitsByFrame(findings: readonly Finding[], frames: number): (Unit | und
   return units;
 }
 
-export class Listener {
-  readonly #posteriors: Float32Array;
+export class FreeDecode {
+  readonly #sounds: Float32Array;
   readonly #units: (Unit | undefined)[];
 
-  constructor(posteriors: Float32Array, findings: readonly Finding[]) {
-    this.#posteriors = posteriors;
-    this.#units = unitsByFrame(findings, posteriors.length / CLASSES);
+  constructor(sounds: Float32Array, findings: readonly Finding[]) {
+    this.#sounds = sounds;
+    this.#units = unitsByFrame(findings, sounds.length / CLASSES);
+  }
+
+  /** A unit as the phone that its frames sound most like, so that one wrong phone is not blamed on the next. */
+  #asHeard(unit: Unit): Unit {
+    if (unit.id === SILENCE) return unit;
+    const totals = new Float64Array(SILENCE);
+    for (let row = unit.startFrame * CLASSES; row < unit.endFrame * CLASSES; row += CLASSES)
+      for (let id = 0; id < SILENCE; id++) totals[id]! += this.#sounds[row + id]!;
+    // Frames that sound like a neighbour's say only that the boundary is elsewhere.
+    for (const neighbour of [this.#units[unit.startFrame - 1], this.#units[unit.endFrame]])
+      if (neighbour && neighbour.id >= 0 && neighbour.id !== unit.id) totals[neighbour.id] = -Infinity;
+    return { ...unit, id: argmax(totals) };
   }
 
   /** The unit that ends at `frame` (direction -1) or starts there (+1). */
@@ -69,45 +84,40 @@ export class Listener {
     return { id: SILENCE, startFrame: Math.min(frame, far), endFrame: Math.max(frame, far) };
   }
 
+  /** By more than the word before it looks into. */
   followsPause(frame: number): boolean {
-    return !this.#units[frame - 1];
+    return !this.#units.slice(Math.max(frame - PAUSE_FRAMES, 0), frame).some((unit) => unit && unit.id >= 0);
   }
 
   /** The phone that would best be added at this frame boundary: both neighbours must still be needed beside it. */
   extraAt(frame: number): Omit<ExtraPhone, 'before'> {
-    const [a, b] = [this.#beside(frame, -1), this.#beside(frame, 1)];
-    const between = withMiddle(this.#posteriors, a, b, EXTRA_PHONE_FRAMES);
-    const id = bestExcept(between, (other) => COLOURS[a.id]?.[other] || COLOURS[b.id]?.[other]);
+    const a = this.#beside(frame, -1);
+    const b = this.#beside(frame, 1);
+    const { scores } = accounts(this.#sounds, a, b, EXTRA_PHONE_FRAMES);
+    const added = scores
+      .subarray(0, SILENCE)
+      .map((score, id) => (ABSORBS[a.id]?.[id] || ABSORBS[b.id]?.[id] ? -Infinity : score));
+    const id = argmax(added);
     const insteadOf = (unit: Unit): number =>
       unit.id === SILENCE
         ? -Infinity
-        : withoutMiddle(this.#posteriors, unit === a ? { ...a, id } : a, unit === b ? { ...b, id } : b);
-    return {
-      phone: PHONES[id]!,
-      gain:
-        Math.max(between[id]! - Math.max(withoutMiddle(this.#posteriors, a, b), insteadOf(a), insteadOf(b)), 0) || 0,
-    };
+        : withoutMiddle(this.#sounds, unit === a ? { ...a, id } : a, unit === b ? { ...b, id } : b);
+    const overReplacing = added[id]! - Math.max(insteadOf(a), insteadOf(b));
+    const gain = Math.min(added[id]! - scores[SILENCE]!, ADDING_OVER_REPLACING * overReplacing);
+    return { phone: PHONES[id]!, gain: Math.max(gain, 0) || 0 };
   }
 
-  compare(
-    id: number,
-    { startFrame, endFrame }: Frames,
-  ): Omit<Comparison, 'gainBefore' | 'gainAfter'> & { rival: number } {
-    const [a, b] = [this.#beside(startFrame, -1), this.#beside(endFrame, 1)];
-    const between = withMiddle(this.#posteriors, a, b, PHONE_FRAMES);
-    const rival = bestExcept(between, (other) => other === id || other === a.id || other === b.id);
-    const gain = (score: number): number => Math.max(-100, Math.min(100, score - between[id]!)) || 0;
-    return {
-      id,
-      rival,
-      substitutionGain: gain(between[rival]!),
-      deletionGain: gain(withoutMiddle(this.#posteriors, a, b)),
-    };
+  /** `right` has the id of each phone that is right in this place, and SILENCE if nothing is right too. */
+  compare({ startFrame, endFrame }: Frames, right: readonly number[]): Comparison {
+    const a = this.#asHeard(this.#beside(startFrame, -1));
+    const b = this.#asHeard(this.#beside(endFrame, 1));
+    const { scores, fits } = accounts(this.#sounds, a, b, PHONE_FRAMES);
+    const best = right[argmax(right.map((id) => scores[id]!))]!;
+    const gains = Float32Array.from(scores, (score, id) =>
+      right.includes(id) || score === -Infinity
+        ? NO_GAIN
+        : Math.max(NO_GAIN, Math.min(score - scores[best]!, -NO_GAIN)),
+    );
+    return { gains, fits, fit: fits[best]! };
   }
-}
-
-function bestExcept(scores: Float64Array, excluded: (id: number) => boolean | undefined): number {
-  let best = -1;
-  for (let id = 0; id < scores.length; id++) if ((best < 0 || scores[id]! > scores[best]!) && !excluded(id)) best = id;
-  return best;
 }

@@ -1,61 +1,83 @@
 // From the search's findings to the artifact's words, with what the free decode says of each phone.
 
-import { PHONE_ID, PHONES } from '../../shared/phones.ts';
+import { PHONE_ID, type Phone, SILENCE } from '../../shared/phones.ts';
 import type { Acoustics } from '../acoustic/acoustics.ts';
-import type { AlignedPhone, AlignedWord, ExtraPhone, PromptPart } from '../artifacts.ts';
-import { soundsOf } from '../prompt/accents.ts';
-import type { Finding } from '../search/miscues.ts';
-import type { SpokenWord } from '../search/visits.ts';
-import { type Comparison, Listener } from './free-decode.ts';
+import type { AlignedPhone, AlignedWord, Boundary, ExtraPhone, PromptPart, ReadWord } from '../artifacts.ts';
+import { soundsOf, withoutStress } from '../prompt/accents.ts';
+import type { Finding, ReadFinding } from '../search/miscues.ts';
+import { type Comparison, FreeDecode } from './free-decode.ts';
 
 /** Experts pass most of the small vowels and releases that learners add, but not an ending that changes the word. */
 const ENDINGS = ['S', 'Z'];
 const ENDING_WEIGHT = 2;
 
-export interface Words {
-  words: AlignedWord[];
-  comparisons: Map<AlignedPhone, Comparison>;
+export interface HeardPhone extends Comparison {
+  /** What it was aligned as: the phone itself, or the one that a rule accepted. */
+  id: number;
+  /** The gains of one more phone on each side. */
+  gainBefore: number;
+  gainAfter: number;
 }
 
-function listen(
-  spoken: SpokenWord,
-  listener: Listener,
-  comparisons: Words['comparisons'],
-): { phones: AlignedPhone[]; extraPhones: ExtraPhone[] } {
+export interface HeardWord {
+  finding: ReadFinding;
+  phones: HeardPhone[];
+}
+
+export interface Words {
+  words: AlignedWord[];
+  /** For each word that is judged. */
+  heard: Map<ReadWord, HeardWord>;
+}
+
+/** What the word's other pronunciations have in place of `count` phones of this one, where they have one phone or none. */
+function listedAt({ word, phones }: ReadFinding, index: number, count: 0 | 1): (Phone | null)[] {
+  const own = phones.map(({ phone }) => phone);
+  const around = [...own.slice(0, index), ...own.slice(index + count)].join(' ');
+  return word.pronunciations.flatMap((pronunciation) => {
+    const other = withoutStress(pronunciation).split(' ') as Phone[];
+    if (other.join(' ') === around) return [null];
+    return other.filter((_, at) => at !== index).join(' ') === around ? other.slice(index, index + 1) : [];
+  });
+}
+
+function listen(finding: ReadFinding, decode: FreeDecode): { phones: HeardPhone[]; extraPhones: ExtraPhone[] } {
   const extraPhones: ExtraPhone[] = [];
-  let gainBefore = 0;
   const noteExtra = (before: number, frame: number): number => {
-    const extra = listener.extraAt(frame);
-    const weight = ENDINGS.includes(extra.phone) && before === spoken.phones.length ? ENDING_WEIGHT : 1;
-    if (extra.gain > 0) extraPhones.push({ phone: extra.phone, gain: weight * extra.gain, before });
-    return extra.gain;
+    const { phone, gain } = decode.extraAt(frame);
+    if (gain === 0 || listedAt(finding, before, 0).includes(phone)) return 0;
+    const weight = ENDINGS.includes(phone) && before === finding.phones.length ? ENDING_WEIGHT : 1;
+    extraPhones.push({ phone, gain: weight * gain, before });
+    return gain;
   };
 
-  const phones = spoken.phones.map(({ alignedAs, ...sound }, index): AlignedPhone => {
-    const phone: AlignedPhone = sound;
-    const { startFrame, endFrame } = phone;
-    if (spoken.word.guessed) return phone;
-
-    // A sound between two words that touch belongs to the first.
-    if (index === 0)
-      gainBefore = listener.followsPause(startFrame) ? noteExtra(0, startFrame) : listener.extraAt(startFrame).gain;
-    const gainAfter = endFrame > startFrame ? noteExtra(index + 1, endFrame) : gainBefore;
-    const { rival, ...comparison } = listener.compare(PHONE_ID[alignedAs], phone);
-    if (comparison.substitutionGain > 0 && PHONES[rival] !== phone.phone) phone.heard = PHONES[rival];
-    comparisons.set(phone, { ...comparison, gainBefore, gainAfter });
-    gainBefore = gainAfter;
-    return phone;
+  // A sound between two words with no pause between them belongs to the first.
+  let gainAfter = decode.followsPause(finding.startFrame) ? noteExtra(0, finding.startFrame) : 0;
+  const phones = finding.phones.map((phone, index): HeardPhone => {
+    const gainBefore = gainAfter;
+    if (phone.endFrame > phone.startFrame) gainAfter = noteExtra(index + 1, phone.endFrame);
+    const right = [phone.phone, phone.alignedAs, ...phone.allowed, ...listedAt(finding, index, 1)];
+    const ids = right.map((one) => (one ? PHONE_ID[one] : SILENCE));
+    return { id: PHONE_ID[phone.alignedAs], ...decode.compare(phone, ids), gainBefore, gainAfter };
   });
   return { phones, extraPhones };
+}
+
+/** The strongest in the parts from this word's up to the next one that was read. */
+function boundaryAfter(parts: readonly PromptPart[], word: ReadFinding, next?: ReadFinding): Boundary | undefined {
+  const passed = parts.slice(word.part, next?.part ?? word.part).flatMap(({ boundary }) => boundary ?? []);
+  return passed.includes('sentence') ? 'sentence' : passed[0];
 }
 
 export function describeWords(
   findings: readonly Finding[],
   parts: readonly PromptPart[],
-  { posteriors }: Acoustics,
+  { sounds }: Acoustics,
 ): Words {
-  const listener = new Listener(posteriors, findings);
-  const comparisons: Words['comparisons'] = new Map();
+  const decode = new FreeDecode(sounds, findings);
+  const heard: Words['heard'] = new Map();
+  const read = findings.filter((finding) => finding.kind === 'read');
+  let readCount = 0;
   const words = findings.flatMap((finding): AlignedWord | AlignedWord[] => {
     if (finding.kind === 'omitted') {
       const { text, span, readings } = parts[finding.part]!;
@@ -73,7 +95,9 @@ export function describeWords(
       return { kind: 'inserted', spoken: finding.repeat?.word.spoken ?? '', startFrame, endFrame };
     const { text, span } = parts[finding.part]!;
     const { spoken, guessed } = finding.word;
-    return {
+    const phones = finding.phones.map(({ alignedAs, allowed, ...phone }): AlignedPhone => phone);
+    const boundary = boundaryAfter(parts, finding, read[++readCount]);
+    const word: ReadWord = {
       kind: 'read',
       text,
       span,
@@ -81,8 +105,15 @@ export function describeWords(
       guessed,
       startFrame,
       endFrame,
-      ...listen(finding, listener, comparisons),
+      phones,
+      extraPhones: [],
+      boundary,
     };
+    if (guessed) return word;
+    const listened = listen(finding, decode);
+    word.extraPhones = listened.extraPhones;
+    heard.set(word, { finding, phones: listened.phones });
+    return word;
   });
-  return { words, comparisons };
+  return { words, heard };
 }

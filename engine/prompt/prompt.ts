@@ -6,6 +6,7 @@ import type { PromptPart, PromptWord } from '../artifacts.ts';
 import type { RunModel } from '../inference.ts';
 import { sum } from '../numbers.ts';
 import { accentsOf, adapt } from './accents.ts';
+import { markBoundaries } from './boundaries.ts';
 import { putInContext } from './context.ts';
 import { guessPronunciation } from './letter-to-sound.ts';
 import type { Lexicon } from './lexicon.ts';
@@ -65,6 +66,7 @@ export async function readPrompt(
   // The caller's own pronunciations come last, because they stay just as they were given.
   putInContext(text, parts);
   applyPronunciations(text, parts, { entries: given, accents });
+  markBoundaries(text, parts);
 
   const words = parts.flatMap((part) => part.readings.flat());
   const size = (word: PromptWord): number =>

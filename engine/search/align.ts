@@ -17,7 +17,7 @@ const LEAST_SPEECH_FRAMES = 6;
 /** Below this, noise rather than the speaker decides too many verdicts (docs/accuracy.md). */
 const LEAST_SNR_DB = 6;
 
-const NO_WORDS: Words = { words: [], comparisons: new Map() };
+const NO_WORDS: Words = { words: [], heard: new Map() };
 
 export function hasSpeech(acoustics: SearchInput): boolean {
   return speechFrames(acoustics).length >= LEAST_SPEECH_FRAMES;

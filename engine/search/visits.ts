@@ -15,6 +15,8 @@ export interface SpokenPhone extends Sound, Frames {
   alignedAs: Phone;
   /** The rule that accepted another phone for this one, or none at all. */
   acceptedAs?: string;
+  /** All that the rules accept for it here. Null is nothing. */
+  allowed: (Phone | null)[];
 }
 
 export interface SpokenWord extends Frames {
@@ -42,13 +44,13 @@ function spokenWord({ variant, segments, startFrame, endFrame }: Pass, touchesNe
   let frame = startFrame;
   const phones = variant.sounds.map((sound, index): SpokenPhone => {
     const segment = segments[index];
-    const rule = segment
-      ? segment.slot.rule
-      : variant.allowed[index]!.find(({ as, linked }) => as === null && (touchesNext || !linked))?.rule;
+    const allowances = variant.allowed[index]!.filter(({ linked }) => touchesNext || !linked);
+    const rule = segment ? segment.slot.rule : allowances.find(({ as }) => as === null)?.rule;
     const start = segment?.startFrame ?? frame;
     frame = segment?.endFrame ?? frame;
     const alignedAs = segment?.slot.phone ?? sound.phone;
-    return { ...sound, startFrame: start, endFrame: frame, alignedAs, ...(rule && { acceptedAs: rule }) };
+    const allowed = allowances.map(({ as }) => as);
+    return { ...sound, startFrame: start, endFrame: frame, alignedAs, allowed, ...(rule && { acceptedAs: rule }) };
   });
   return { word: variant.word, phones, startFrame, endFrame };
 }

@@ -1,32 +1,19 @@
 // The aggregate stage: phones to syllables, words and the passage's scores.
 
-import type { AssessedWord, Judgement, Scores, UnscorableReason } from '../../shared/assessment.ts';
-import { judgedShare } from '../../shared/verdicts.ts';
+import type { Judgement, UnscorableReason } from '../../shared/assessment.ts';
+import { CLASSES } from '../../shared/phones.ts';
 import { type Classification, RATINGS, type Ratings } from '../artifacts.ts';
-import type { Thresholds } from '../manifest.ts';
-import { mean } from '../numbers.ts';
+import type { Manifest } from '../manifest.ts';
 import { practiceFeedback } from '../practice/feedback.ts';
 import { measureDelivery } from './delivery.ts';
-import { insertedWord, judgedWord, omittedWord, percent, unjudgedWord } from './words.ts';
-
-/** The classifier rates what was read. Leaving words out costs completeness, and the overall score in proportion. */
-function passageScores(words: readonly AssessedWord[], ratings: Ratings): Scores {
-  const asked = words.filter((word) => word.verdict !== 'inserted');
-  const completeness = asked.filter((word) => word.verdict !== 'omitted').length / asked.length;
-  return {
-    overall: percent(mean(ratings.overall) * completeness),
-    accuracy: percent(mean(ratings.accuracy)),
-    fluency: percent(mean(ratings.fluency)),
-    prosody: percent(mean(ratings.prosody)),
-    completeness: percent(completeness),
-    judged: percent(judgedShare(words)),
-  };
-}
+import { passageScores } from './scores.ts';
+import { insertedWord, judgedWord, omittedWord, unjudgedWord } from './words.ts';
 
 export function aggregate(
-  { model, quality, refusal, words: aligned, ratings, said, accent, practice }: Classification,
-  thresholds: Thresholds,
+  classification: Classification,
+  { thresholds, fluency }: Pick<Manifest, 'thresholds' | 'fluency'>,
 ): Judgement {
+  const { model, quality, refusal, words: aligned, ratings, said, strictness, accent, practice } = classification;
   const unscorable = (reason: UnscorableReason): Judgement => ({
     status: 'unscorable',
     reason,
@@ -46,13 +33,14 @@ export function aggregate(
     const first = row;
     row += word.phones.length;
     const own = Object.fromEntries(RATINGS.map((name) => [name, ratings[name].subarray(first, row)])) as Ratings;
-    return judgedWord(word, own, thresholds);
+    const outputs = { ratings: own, said: said.subarray(first * CLASSES, row * CLASSES) };
+    return judgedWord(word, outputs, { thresholds, strictness, accent });
   });
   return {
     status: 'scored',
     model,
     quality,
-    scores: passageScores(words, ratings),
+    scores: passageScores(words, classification, fluency),
     delivery: measureDelivery(words),
     words,
     ...(practice && { practice: practiceFeedback(practice, { words: aligned, said, accent }, words) }),

@@ -1,41 +1,26 @@
-// Verdicts and scores for one word and its phones. A word is mispronounced when any of its phones is (Yang 2015),
-// and a wrong phone is one of Yoon's (2010) kinds: substitution, distortion, deletion, or insertion.
+// Verdicts and scores for one word. It is mispronounced when any of its phones is (Yang 2015), or one was added.
 
-import type { AssessedPhone, AssessedSyllable, AssessedWord, NamedPhone } from '../../shared/assessment.ts';
-import { ipa, type Sound } from '../../shared/phones.ts';
-import {
-  type AlignedPhone,
-  FRAME_SECONDS,
-  type Frames,
-  type InsertedWord,
-  type OmittedWord,
-  type Ratings,
-  type ReadWord,
-} from '../artifacts.ts';
-import type { Thresholds } from '../manifest.ts';
-import { mean, round } from '../numbers.ts';
+import type { AssessedPhone, AssessedSyllable, AssessedWord } from '../../shared/assessment.ts';
+import { CLASSES, type Sound } from '../../shared/phones.ts';
+import type { Classification, InsertedWord, OmittedWord, ReadWord } from '../artifacts.ts';
+import { mean, percent } from '../numbers.ts';
+import { soundIn } from '../prompt/accents.ts';
 import { hasLexicalStress, syllabify } from '../prompt/syllables.ts';
+import {
+  type Answers,
+  ceilingOf,
+  isUnsaid,
+  judgedPhone,
+  named,
+  type Terms,
+  timed,
+  UNTIMED,
+  wrongProbability,
+} from './phones.ts';
+import { ceilingIfAdded, PASS_MARKS, wordScore } from './severity.ts';
 
-/**
- * Experts forgive some errors that we flag, so a rating alone can be high for a phone that was plainly another.
- * A score is therefore at most 1 - cap * errorProbability.
- */
-const PHONE_CAP = 0.7;
-const WORD_CAP = 0.5;
-
-const UNTIMED = { start: null, end: null };
-
-export function percent(share: number): number {
-  return Math.round(100 * share);
-}
-
-function timed({ startFrame, endFrame }: Frames): { start: number; end: number } {
-  return { start: round(startFrame * FRAME_SECONDS, 2), end: round(endFrame * FRAME_SECONDS, 2) };
-}
-
-function named(sound: Sound): NamedPhone {
-  return { phone: sound.phone, ipa: ipa(sound) };
-}
+/** The classifier's outputs for one word's phones. */
+export type WordOutputs = Pick<Classification, 'ratings' | 'said'>;
 
 function syllablesOf(sounds: readonly Sound[], phones: readonly AssessedPhone[]): AssessedSyllable[] {
   return syllabify(sounds).map(({ first, end, stress }) => {
@@ -119,56 +104,42 @@ export function unjudgedWord(word: ReadWord): AssessedWord {
   };
 }
 
-function judgedPhone(
-  phone: AlignedPhone,
-  index: number,
-  errorProbability: number,
-  ratings: Ratings,
-  thresholds: Thresholds,
-): AssessedPhone {
-  const { acceptedAs, heard } = phone;
-  const score = percent(Math.min(ratings.score[index]!, 1 - PHONE_CAP * errorProbability));
-  const rated = { ...named(phone), ...timed(phone), score, errorProbability };
-  if (errorProbability < thresholds.errorProbability)
-    return { ...rated, verdict: 'correct', ...(acceptedAs && { acceptedAs }) };
-  const [another, nothing] = [ratings.anotherPhone[index]!, ratings.nothingSaid[index]!];
-  if (isUnsaid(phone) || (nothing > another && nothing + another > 0.5))
-    return { ...rated, ...UNTIMED, verdict: 'omitted', errorType: 'deletion' };
-  return heard
-    ? { ...rated, verdict: 'mispronounced', errorType: 'substitution', heard: named({ phone: heard, stress: null }) }
-    : { ...rated, verdict: 'mispronounced', errorType: 'distortion' };
-}
-
-function isUnsaid(phone: AlignedPhone): boolean {
-  return phone.startFrame === phone.endFrame;
-}
-
-/** `ratings` are this word's own. */
-export function judgedWord(word: ReadWord, ratings: Ratings, thresholds: Thresholds): AssessedWord {
-  // A phone that a rule lets go unsaid is no worse than the worst of the others: it never fails a word.
-  const mayGoUnsaid = (phone: AlignedPhone): boolean => isUnsaid(phone) && phone.acceptedAs !== undefined;
-  const worstSaid = Math.max(...ratings.errorProbability.filter((_, index) => !mayGoUnsaid(word.phones[index]!)));
-  const phones = word.phones.map((phone, index) =>
-    judgedPhone(phone, index, round(Math.min(ratings.errorProbability[index]!, worstSaid), 3), ratings, thresholds),
+/** A phone that a rule let go unsaid is no worse than the worst of the others: it never fails a word. */
+function answersOf({ phones }: ReadWord, { ratings, said: rows }: WordOutputs): Answers[] {
+  const answers = phones.map((phone, index): Answers => {
+    const said = rows.subarray(index * CLASSES, (index + 1) * CLASSES);
+    const [marked, rating] = [ratings.errorProbability[index]!, ratings.score[index]!];
+    return { said, wrong: wrongProbability(phone, said), marked, rating };
+  });
+  const isExcused = phones.map((phone) => isUnsaid(phone) && phone.acceptedAs !== undefined);
+  const worst = Math.max(0, ...answers.flatMap(({ marked }, index) => (isExcused[index] ? [] : [marked])));
+  return answers.map((own, index) =>
+    isExcused[index] ? { ...own, wrong: 0, marked: Math.min(own.marked, worst) } : own,
   );
-  const insertedPhones = word.extraPhones
-    .filter(({ gain }) => gain >= thresholds.extraPhoneGain)
-    .map(({ phone, before }) => ({ ...named({ phone, stress: 0 }), before }));
-  const wrong = insertedPhones.length > 0 || phones.some((phone) => phone.verdict !== 'correct');
-  const worst = Math.max(worstSaid, insertedPhones.length ? thresholds.errorProbability : 0);
-  const stressError = mean(ratings.stressError);
+}
+
+export function judgedWord(word: ReadWord, outputs: WordOutputs, terms: Terms): AssessedWord {
+  const { thresholds, strictness, accent } = terms;
+  const answers = answersOf(word, outputs);
+  const phones = word.phones.map((phone, index) => judgedPhone(phone, answers[index]!, terms));
+  const ceiling = Math.min(
+    ...answers.map((own) => ceilingOf(own, thresholds)),
+    ...word.extraPhones.map(({ gain }) => ceilingIfAdded(gain, thresholds)),
+  );
+  const stressError = mean(outputs.ratings.stressError);
   return {
     ...written(word),
     ...timed(word),
-    score: percent(Math.min(mean(ratings.wordScore), 1 - WORD_CAP * worst)),
-    verdict: wrong ? 'mispronounced' : 'correct',
+    score: wordScore(ceiling, mean(outputs.ratings.wordScore)),
+    verdict: ceiling < PASS_MARKS[strictness] ? 'mispronounced' : 'correct',
     ...(hasLexicalStress(syllabify(word.phones)) && {
       stressScore: percent(1 - stressError),
-      stressVerdict:
-        thresholds.stressError === null ? null : stressError < thresholds.stressError ? 'correct' : 'wrong',
+      stressVerdict: stressError < thresholds.stressError ? 'correct' : 'wrong',
     }),
     phones,
-    insertedPhones,
+    insertedPhones: word.extraPhones
+      .filter(({ gain }) => ceilingIfAdded(gain, thresholds) < PASS_MARKS[strictness])
+      .map(({ phone, before }) => ({ ...named(soundIn(accent, phone, 0)), before })),
     syllables: syllablesOf(word.phones, phones),
   };
 }

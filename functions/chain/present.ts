@@ -1,4 +1,4 @@
-import { percent } from '../../engine/verdict/words.ts';
+import { percent } from '../../engine/numbers.ts';
 import type { Assessment, Judgement, Scores } from '../../shared/assessment.ts';
 import { billableSeconds } from '../../shared/billing.ts';
 import { judgedShare } from '../../shared/verdicts.ts';

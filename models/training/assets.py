@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
+_FORMAT = 3
 
-def write_assets(
-    folder: Path, files: dict[str, Path], thresholds: dict[str, float | None], search: dict[str, Any]
-) -> None:
+
+def write_assets(folder: Path, files: dict[str, Path], settings: dict[str, Any]) -> None:
+    """`settings` are the manifest's sections of fitted numbers."""
     folder.mkdir(parents=True, exist_ok=True)
     listed: dict[str, Any] = {}
     for role, path in files.items():
@@ -19,16 +20,19 @@ def write_assets(
         for old in folder.glob(f"{role}.*"):
             old.unlink()
         (folder / listed[role]["name"]).write_bytes(data)
-    contents = {"files": listed, "thresholds": thresholds, "search": search}
+    contents = {"files": listed, **settings}
     identity = hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
-    (folder / "manifest.json").write_text(json.dumps({"format": 2, "id": identity, **contents}, indent=2) + "\n")
+    (folder / "manifest.json").write_text(json.dumps({"format": _FORMAT, "id": identity, **contents}, indent=2) + "\n")
 
 
-def replace_asset(folder: Path, role: str, path: Path) -> None:
+def read_assets(folder: Path) -> tuple[dict[str, Path], dict[str, Any]]:
+    """The files and the settings."""
     manifest = json.loads((folder / "manifest.json").read_text())
-    files = {name: folder / file["name"] for name, file in manifest["files"].items()}
-    write_assets(folder, files | {role: path}, manifest["thresholds"], manifest["search"])
+    files = {role: folder / file["name"] for role, file in manifest["files"].items()}
+    return files, {name: section for name, section in manifest.items() if name not in ("format", "id", "files")}
 
 
 if __name__ == "__main__":
-    replace_asset(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
+    folder, role, path = sys.argv[1:]
+    files, settings = read_assets(Path(folder))
+    write_assets(Path(folder), files | {role: Path(path)}, settings)

@@ -1,6 +1,6 @@
 """Compares the product's pitch kernel with Praat's on the development speakers, and writes the test's fixture.
 
-Usage: python check_pitch.py SPEECHOCEAN762"""
+Usage: python check_pitch.py CORPORA INDEX, where INDEX is the folder of the recipe's index stage"""
 
 import json
 import sys
@@ -10,8 +10,8 @@ import numpy as np
 import parselmouth
 from numpy.typing import NDArray
 
-from corpora import SAMPLE_RATE, Samples, read_audio, read_learners, split_speakers
-from kernels import HOP, Kernels
+from data.clips import SAMPLE_RATE, Samples, read_audio, read_index
+from data.kernels import HOP, kernels
 from phones import ROOT
 
 
@@ -28,9 +28,10 @@ def main() -> None:
     sample = praat_pitch(read_audio(ROOT / "docs/samples/right.wav"), floor_hertz=100)
     (ROOT / "test/fixtures/praat-pitch.json").write_text(json.dumps(sample.round(1).tolist()) + "\n")
 
-    kernels, (_, development) = Kernels(), split_speakers(read_learners(Path(sys.argv[1])))
-    ours = np.concatenate([kernels.pitch(utterance.samples) for utterance in development])
-    praat = np.concatenate([praat_pitch(utterance.samples) for utterance in development])
+    corpora, index = map(Path, sys.argv[1:])
+    learners = [one for one in read_index(index)["recordings"] if "passage" in one and one["split"] == "dev"]
+    development = [read_audio(corpora / one["path"]) for one in learners]
+    ours, praat = (np.concatenate(list(map(pitch, development))) for pitch in (kernels().pitch, praat_pitch))
     both = (ours > 0) & (praat > 0)
     semitones = np.abs(12 * np.log2(ours[both] / praat[both]))
     print(f"{len(ours)} frames. The same voicing: {((ours > 0) == (praat > 0)).mean():.3f}.")

@@ -1,98 +1,110 @@
-"""Makes everything in models/assets from the public corpora. See docs/models.md.
+"""Makes the models from the public corpora, and ships them if they pass the gate. See docs/recipe.md.
 
-Each step leaves its result in the work folder, and a second run goes on from there."""
+Each stage keeps its result in the work folder, so a second run goes on from where the first one stopped."""
 
 import argparse
-import os
-import pickle
+import json
+import shutil
 import subprocess
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-import evidence
-from assets import write_assets
-from bootstrap import read_natives, time_learners
-from bridge import NODE
-from calibrate import calibrate
-from corpora import read_learners, split_speakers
-from dictionary import read_dictionary
-from distil import distil
-from export import export_classifier, export_speller
-from export_acoustic import export_acoustic
-from fit_classifier import fit_classifier, inputs_of
-from fit_speller import fit_speller
-from fit_teacher import fit_teacher
-from parity import write_parity
+from assets import read_assets, write_assets
 from phones import ROOT
-from reference import write_reference
+from settings import SIZES, Size
+from stages.acoustic import make_acoustic
+from stages.classifier import make_classifier
+from stages.fixtures import write_fixtures
+from work import Work
 
-TEACHER_EPOCHS = 14
-DISTILLING_EPOCHS = 6
-EVIDENCE_PASSES = 4
-T = TypeVar("T")
-
-
-def _kept(path: Path, make: Callable[[], T]) -> T:
-    if not path.exists():
-        print(f"making {path.stem}", flush=True)
-        path.write_bytes(pickle.dumps(make()))
-    result: T = pickle.loads(path.read_bytes())
-    return result
+HERE = Path(__file__).resolve().parent
+SHIPPED = ROOT / "models/assets"
+_TRAINING_CORPORA = ("speechocean762", "librispeech", "common-voice", "speech-commands", "an4", "noise")
 
 
-def make(speechocean: Path, librispeech: Path, work: Path) -> None:
-    work.mkdir(parents=True, exist_ok=True)
-    files = {name: work / f"{name}.onnx" for name in ("classifier", "speller")}
-    files |= {name: work / f"{name}.bin" for name in ("acoustic", "lexicon")}
-    files["lexicon"].write_bytes(next((ROOT / "models/assets").glob("lexicon.*")).read_bytes())
-    dictionary = read_dictionary()
-    speller = fit_speller(dictionary, work / "speller.pt")
-    export_speller(speller, files["speller"])
+def _node(script: Path, *arguments: object, check: bool = True) -> int:
+    return subprocess.run([ROOT / "node_modules/.bin/node", script, *map(str, arguments)], check=check).returncode
 
-    def pronounce(word: str) -> list[list[str]]:
-        return dictionary.get(word) or [speller.guess(word)]
 
-    learners, other_learners = split_speakers(read_learners(speechocean))
-    natives, other_natives = split_speakers(read_natives(librispeech, work / "native-alignments.json", pronounce))
-    learners = time_learners(learners, work / "learner-alignments.json")
-    teacher = fit_teacher(learners, other_learners, natives, work / "teacher.pt", TEACHER_EPOCHS)
-    encoder = distil(teacher, learners, other_learners, natives, work / "encoder.pt", DISTILLING_EPOCHS)
-    acoustic = files["acoustic"]
-    export_acoustic(encoder, acoustic)
+def _listing(corpora: Path) -> list[tuple[str, int]]:
+    files = (path for name in _TRAINING_CORPORA for path in sorted((corpora / name).rglob("*")) if path.is_file())
+    return [(path.relative_to(corpora).as_posix(), path.stat().st_size) for path in files]
 
-    passes = [
-        _kept(work / f"evidence-{number}.pkl", partial(evidence.training_pass, number, acoustic, learners, natives))
-        for number in range(EVIDENCE_PASSES)
-    ]
-    classifier = _kept(work / "classifier.pkl", partial(fit_classifier, passes))
-    unseen = _kept(
-        work / "evidence-dev.pkl", partial(evidence.development_pass, acoustic, other_learners, other_natives)
+
+def _models(folder: Path, files: dict[str, Path], settings: dict[str, Any]) -> Path:
+    """The engine needs a whole folder of models. Shipped ones fill the places that a stage does not read."""
+    shipped_files, shipped_settings = read_assets(SHIPPED)
+    write_assets(folder, shipped_files | files, shipped_settings | settings)
+    return folder
+
+
+def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
+    """The folder of the candidate models, and that of the acoustic model's last stage."""
+    files = {role: path for role, path in read_assets(SHIPPED)[0].items() if role in ("lexicon", "speller")}
+    index = work.stage(
+        "index",
+        [_listing(corpora), *files.values(), size.folds],
+        lambda out: _node(HERE / "data/index.ts", corpora, SHIPPED, size.folds, out),
     )
-    thresholds = calibrate(classifier, unseen)
-    export_classifier(classifier, inputs_of(unseen[0]), files["classifier"])
+    acoustic, listed = make_acoustic(work, corpora, index, size), index / "index.json"
+    files["acoustic"] = acoustic / "acoustic.bin"
+    settings: dict[str, Any] = {}
 
-    # The practice model is fitted on evidence from the others, so they are shipped first, beside the one before it.
-    assets, files["practice"] = ROOT / "models/assets", work / "practice.onnx"
-    files["practice"].write_bytes(next(assets.glob("practice.*")).read_bytes())
-    write_assets(assets, files, thresholds)
-    study = ["study", str(speechocean), "--natives", str(librispeech), "--out", str(work), "--parts", "yoon"]
-    subprocess.run(
-        [NODE, ROOT / "clients/cli/phonemark.js", *study],
-        check=True,
-        env=os.environ | {"PHONEMARK_PYTHON": sys.executable},
+    def drafts() -> list[Path]:
+        """With the encoder that ships, and then with each fold's."""
+        encoders = [files["acoustic"], *(acoustic / f"fold-{fold}.bin" for fold in range(size.folds))]
+        return [_models(work.folder / "drafts" / one.stem, files | {"acoustic": one}, settings) for one in encoders]
+
+    def fit_search(out: Path) -> None:
+        whole, *folds = drafts()
+        options = {"corpora": corpora, "index": listed, "models": whole, "out": out / "search.json"}
+        named = [*options.items(), ("size", size.trials), ("python", sys.executable), *(("fold", f) for f in folds)]
+        _node(HERE / "stages/fit-search.ts", *(f"--{name}={value}" for name, value in named))
+
+    search = work.stage("search", [index, acoustic, size.trials], fit_search)
+    settings["search"] = json.loads((search / "search.json").read_text())
+    evidence = work.stage(
+        "evidence",
+        [index, acoustic, search],
+        lambda out: _node(HERE / "stages/gather-evidence.ts", corpora, listed, out / "readings", *drafts()),
     )
-    write_assets(assets, files, thresholds)
-    write_reference(acoustic.read_bytes())
-    write_parity(encoder, classifier, acoustic, dictionary)
+    classifier = work.stage("classifier", [evidence], partial(make_classifier, evidence / "readings"))
+    settings |= json.loads((classifier / "settings.json").read_text())
+    files["classifier"] = classifier / "classifier.onnx"
+    return _models(work.folder / "candidate", files, settings), acoustic
+
+
+def passes_gate(corpora: Path, candidate: Path, work: Work, *options: str) -> bool:
+    status = _node(ROOT / "scripts/gate.ts", corpora, candidate, "--keep", work.folder / "gate", *options, check=False)
+    if status > 1:
+        raise SystemExit("The gate could not measure the models.")
+    return status == 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="a folder with one for each corpus")
+    parser.add_argument("--size", choices=list(SIZES), default="small")
+    parser.add_argument("--work", type=Path, default=HERE / "work", help="for each stage's result")
+    parser.add_argument("--again", nargs="+", default=[], metavar="STAGE", help="stages whose code has changed")
+    arguments = parser.parse_args()
+    work = Work(arguments.work, tuple(arguments.again))
+    candidate, acoustic = make(arguments.corpora, SIZES[arguments.size], work)
+    plant = ROOT / "models/evaluation/planted/plant.py"
+    planted = work.stage(
+        "planted",
+        [plant, plant.with_name("sentences.tsv")],
+        lambda out: subprocess.run([sys.executable, plant, out, "--splits", "dev"], check=True),
+    )
+    if not passes_gate(arguments.corpora, candidate, work, f"--planted={planted}"):
+        raise SystemExit(f"Nothing was replaced. The candidate is in {candidate}.")
+    shutil.rmtree(SHIPPED)
+    shutil.copytree(candidate, SHIPPED)
+    write_fixtures(acoustic)
+    print(f"The new models are in {SHIPPED}.")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speechocean762", type=Path, help="the corpus's folder")
-    parser.add_argument("librispeech", type=Path, help="one subset, such as train-clean-100")
-    parser.add_argument("--work", type=Path, default=Path(__file__).with_name("work"), help="for checkpoints")
-    arguments = parser.parse_args()
-    make(arguments.speechocean762, arguments.librispeech, arguments.work)
+    main()

@@ -11,7 +11,7 @@ import soundfile
 from huggingface_hub import hf_hub_download
 from scipy import signal
 
-from corpora import SAMPLE_RATE
+from data.clips import SAMPLE_RATE
 from phones import ROOT
 
 _VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
@@ -21,8 +21,10 @@ SAMPLES = {
     "docs/samples/right.wav": "aɪ θˈɪŋk ðə lˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːtɚ bᵻfˌoːɹ dˈɑːɹk.",
     # The same, with "rittle" for "little".
     "docs/samples/rittle.wav": "aɪ θˈɪŋk ðə ɹˈɪɾəl bˈoʊt wɪl sˈeɪl əkɹˌɑːs ðə wˈɔːtɚ bᵻfˌoːɹ dˈɑːɹk.",
-    # My sister keeps a white goat in her garden.
-    "test/fixtures/goat.flac": "maɪ sˈɪstɚ kˈiːps ɐ wˈaɪt ɡˈoʊt ɪn hɜː ɡˈɑːɹdən.",
+    # I think we should leave very early, with "sink" for "think". The voice was trained on these British symbols.
+    "docs/samples/sink.wav": "aɪ sˈɪŋk wiː ʃˌʊd lˈiːv vˈɛɹi ˈɜːlɪ.",
+    # My sister keeps a white goat in her garden. Given ɚ there, the voice says "sistay".
+    "test/fixtures/goat.flac": "maɪ sˈɪstə kˈiːps ɐ wˈaɪt ɡˈoʊt ɪn hɜː ɡˈɑːɹdən.",
     # Doctor Zalmora paid four fifty in twenty fifteen.
     "test/fixtures/numbers.flac": "dˈɑːktɚ zælmˈoːɹə pˈeɪd fˈɔːɹ fˈɪfti ɪn twˈɛnti fɪftˈiːn.",
     # The car was parked by the farm, with no R after a vowel.

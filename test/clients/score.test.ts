@@ -13,7 +13,7 @@ test("the README's command prints what the README says", async () => {
     stdout: printed,
     stderr: '',
   });
-  expect(printed).toContain('I think the [little] boat');
+  expect(printed).toContain('/s/ was said for /θ/');
 });
 
 test('a manifest as Windows saves it gives a line for each line, going on past bad ones', async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withMiddle, withoutMiddle } from '../../engine/evidence/alternatives.ts';
+import { accounts, withoutMiddle } from '../../engine/evidence/alternatives.ts';
 import { Kernels } from '../../engine/kernels/kernels.ts';
 import { GraphBuilder } from '../../engine/search/graph-builder.ts';
 import { atOnce } from '../../engine/steps.ts';
@@ -145,7 +145,7 @@ test('the free decode around a phone tries every boundary', () => {
         { id: a, startFrame: 0, endFrame: 1 },
         { id: b, startFrame: 1, endFrame: frames.length },
       ];
-      expect(withMiddle(...inputs, 2)[q]).toBe(Math.max(...scores(2, 99)));
+      expect(accounts(...inputs, 2).scores[q]).toBe(Math.max(...scores(2, 99)));
       expect(withoutMiddle(...inputs)).toBe(Math.max(...scores(0, 0)));
     }),
   );

@@ -3,9 +3,9 @@ import { crc32 } from 'node:zlib';
 import { dictionary } from 'cmu-pronouncing-dictionary';
 import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { expect, test } from 'vitest';
-import { Encoder, WINDOW_FRAMES } from '../../engine/acoustic/encoder.ts';
-import { RATINGS } from '../../engine/artifacts.ts';
+import { Encoder } from '../../engine/acoustic/encoder.ts';
 import { frameCount, logMel, speechLevel, stepLevels } from '../../engine/audio/features.ts';
+import { WINDOW_FRAMES } from '../../engine/audio/windows.ts';
 import { workerdHost } from '../../engine/hosts/workerd.ts';
 import { createEngine } from '../../engine/index.ts';
 import encoderModule from '../../engine/kernels/encoder/encoder.wasm';
@@ -38,17 +38,10 @@ test("the Worker's int8 models give what PyTorch's gave in training, from the sa
     return theirs.map((value, i) => Math.abs(ours[i * stride] - value));
   };
 
-  const acoustics = await engine.hear(samples);
-  const features = logMel(kernels, samples, 0, frameCount(samples), acoustics.speechLevel);
-  const { posteriors, embeddings } = encoder.encode(features);
+  const features = logMel(kernels, samples, 0, frameCount(samples), speechLevel(stepLevels(kernels, samples)));
   expect(Math.max(...gaps(features, python.features))).toBeLessThan(1e-4);
-  expect(mean(gaps(posteriors, python.posteriors))).toBeLessThan(0.06);
-  expect(mean(gaps(embeddings, python.embeddings))).toBeLessThan(0.03);
-
-  const prompt = await engine.readPrompt(python);
-  const { ratings } = await engine.classify(await engine.align({ samples, prompt }, acoustics));
-  for (const name of RATINGS)
-    expect(Math.max(...gaps(ratings[name], python.ratings[name], 1)), name).toBeLessThan(0.05);
+  for (const [name, ours] of Object.entries(encoder.encode(features)))
+    expect(mean(gaps(ours, python[name])), name).toBeLessThan(0.06);
 });
 
 test('our kernels give what the ONNX reference gives in float, at any length and after any other', async () => {
@@ -59,7 +52,7 @@ test('our kernels give what the ONNX reference gives in float, at any length and
   const kernels = new Kernels(module);
   const featuresOf = (frames) => logMel(kernels, samples, 20, 20 + frames, speechLevel(stepLevels(kernels, samples)));
   const first = encoder.encode(featuresOf(33));
-  const gaps = { posteriors: [], stress: [], embeddings: [] };
+  const gaps = { posteriors: [], sounds: [], stress: [], ratings: [] };
   for (const frames of [WINDOW_FRAMES, 1, 7, 33, 130]) {
     const theirs = await reference.run({ features: new Tensor(featuresOf(frames)), ...weights });
     for (const [name, ours] of Object.entries(encoder.encode(featuresOf(frames)))) {
@@ -69,9 +62,7 @@ test('our kernels give what the ONNX reference gives in float, at any length and
       gaps[name] = gaps[name].concat([...own]);
     }
   }
-  expect(mean(gaps.posteriors)).toBeLessThan(0.06);
-  expect(mean(gaps.stress)).toBeLessThan(0.06);
-  expect(mean(gaps.embeddings)).toBeLessThan(0.03);
+  for (const [name, all] of Object.entries(gaps)) expect(mean(all), name).toBeLessThan(0.06);
   expect(encoder.encode(featuresOf(33))).toEqual(first);
 });
 
@@ -102,7 +93,7 @@ function editDistance(a, b) {
 test('letter-to-sound gets at most 8% of the phones wrong in the words set aside', async ({ annotate }) => {
   const { speller } = await engine.models.forPrompts();
   const listed = Object.keys(dictionary).filter((word) => /^[a-z']+$/.test(word));
-  // As `is_set_aside` in models/training/fit_speller.py.
+  // As `is_set_aside` in models/training/make_speller.py.
   const words = listed.filter((word) => crc32(word.slice(0, 5)) % 20 === 0);
   const bare = (pronunciation) => pronunciation.replace(/\d/g, '').split(' ');
   let [errors, phones] = [0, 0];

@@ -1,7 +1,6 @@
 // One reading through the product's own stages, as models/training/marks.py reads it.
 
 import { type Alignment, type Classification, isJudged } from '../../../engine/artifacts.ts';
-import { FEATURES } from '../../../engine/evidence/evidence.ts';
 import type { Engine } from '../../../engine/index.ts';
 import { argmax } from '../../../engine/numbers.ts';
 import { byPromptWord } from '../../../models/evaluation/agreement.ts';
@@ -27,13 +26,8 @@ function asColumns(rows: readonly Record<string, number | boolean | Float32Array
 }
 
 /** What the classifier was told, and what it answered. */
-function classifierColumns({ evidence }: Alignment, { ratings }: Classification): Columns {
-  const { phones, features } = evidence;
-  const named = FEATURES.map((name, at) => [
-    name,
-    Float32Array.from(phones, (_, row) => features[row * FEATURES.length + at]!),
-  ]);
-  return { ...Object.fromEntries(named), errorProbability: ratings.errorProbability };
+function classifierColumns({ evidence }: Alignment, { ratings, said }: Classification): Columns {
+  return { features: evidence.features, errorProbability: ratings.errorProbability, said };
 }
 
 /** The product's own judgement, for the papers' methods to be set against. */

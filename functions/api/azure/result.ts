@@ -44,12 +44,23 @@ class Result {
     return ipa === 'ə' ? 'ax' : phone === 'HH' ? 'h' : phone.toLowerCase();
   }
 
+  /** A sound is named as heard only when it is the likelier, whatever an examiner would give the phone. */
+  #candidates(phone: AssessedPhone): object[] {
+    const { score, heard } = phone;
+    const candidate = (sound: NamedPhone, share: number): object => ({
+      Phoneme: this.#symbol(sound),
+      Score: this.#grade(share),
+    });
+    if (score === null) return [];
+    if (!heard) return [candidate(phone, score)];
+    const own = Math.min(score, Math.round(100 * (1 - phone.errorProbability!)), 49);
+    return [candidate(heard, 100 - own), candidate(phone, own)];
+  }
+
   #phoneme(phone: AssessedPhone): object {
     const asked = { Phoneme: this.#symbol(phone), Score: this.#grade(phone.score) };
-    const heard = phone.heard ? [{ Phoneme: this.#symbol(phone.heard), Score: this.#grade(100 - phone.score!) }] : [];
     const count = this.#asked.NBestPhonemeCount;
-    const judged = phone.score === null ? [] : [...heard, asked];
-    const NBestPhonemes = count ? judged.sort((a, b) => b.Score! - a.Score!).slice(0, count) : undefined;
+    const NBestPhonemes = count ? this.#candidates(phone).slice(0, count) : undefined;
     return { Phoneme: asked.Phoneme, ...timed(phone), AccuracyScore: asked.Score, NBestPhonemes };
   }
 

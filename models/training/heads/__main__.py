@@ -22,12 +22,9 @@ def train(evidence_folder: Path, earlier: Path, out: Path) -> None:
     files = {role: earlier / listed["name"] for role, listed in manifest["files"].items()}
     classifier = evidence_folder / "classifier.onnx"
     classifier.write_bytes(with_heads(files["classifier"].read_bytes(), heads))
-    write_assets(
-        out,
-        files | {"classifier": classifier},
-        manifest["thresholds"] | {"errorProbability": round(heads.threshold, 3)},
-        manifest["search"],
-    )
+    settings = {name: value for name, value in manifest.items() if name not in ("format", "id", "files")}
+    settings["thresholds"]["errorProbability"] = round(heads.threshold, 3)
+    write_assets(out, files | {"classifier": classifier}, settings)
     print(f"Heads of their own: {' '.join(heads.own) or 'none'}")
     others = " ".join(phone for phone in PHONES if phone not in heads.own)
     print(f"Fewer than {FEWEST_ERRORS} errors, so the shipped head: {others or 'none'}")

@@ -1,5 +1,5 @@
-"""A head for each phone, fitted on a user's raters: logistic regression over all of the phone's evidence
-and the opinion of the classifier that it starts from. docs/training.md has the method."""
+"""A head for each phone, fitted on a user's raters: logistic regression over the phone's features and the two opinions
+of the classifier that it starts from. docs/training.md has the method."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ FEWEST_ERRORS = 20
 FOLDS = 4
 ROUNDS = 4
 EDGE = 1e-5
-# The penalty on a weight is that much lighter for the classifier's opinion than for the evidence.
+# The penalty on a weight is that much lighter for the two opinions than for the features.
 OPINION_SCALE = 10
 C = 0.003
 
@@ -33,17 +33,18 @@ class Heads:
 
 
 def inputs_of(evidence: Evidence) -> Floats:
-    """As graph.py computes them."""
+    """As graph.py computes them. The opinions are that an examiner would mark the phone, and that it was said."""
     phones = evidence.phones
-    features = phones.iloc[:, : phones.columns.get_loc("errorProbability")].to_numpy(float)
-    return np.column_stack([logit(phones.errorProbability.clip(EDGE, 1 - EDGE)), np.arcsinh(features)])
+    as_asked = evidence.array("said")[np.arange(len(phones)), phones.phone.map(PHONE_ID)]
+    opinions = np.column_stack([phones.errorProbability, as_asked]).astype(float)
+    return np.column_stack([logit(opinions.clip(EDGE, 1 - EDGE)), np.arcsinh(evidence.array("features"))])
 
 
 def _line(x: Floats, wrong: Floats) -> Floats:
     """Weights, then a bias. `wrong` is each row's share of an error. The classes are not balanced: in the study, both
     weights and SMOTE did worse than that."""
     centre, spread = x.mean(0), x.std(0) + 1e-3
-    spread[0] /= OPINION_SCALE
+    spread[:2] /= OPINION_SCALE
     shares = np.concatenate([wrong, 1 - wrong]) + 1e-9
     rows, labels = np.tile((x - centre) / spread, (2, 1)), np.repeat([True, False], len(x))
     kept = shares > 1e-3

@@ -8,13 +8,16 @@ from .fit import EDGE, Heads
 
 _NODES = """
 heads () => () {
-  clipped = Clip(earlier, least, most)
+  marked = Unsqueeze(earlier, across)
+  asked = Unsqueeze(phones, across)
+  asAsked = GatherElements<axis = 1>(said, asked)
+  opinions = Concat<axis = 1>(marked, asAsked)
+  clipped = Clip(opinions, least, most)
   rest = Sub(one, clipped)
   ratio = Div(clipped, rest)
   odds = Log(ratio)
-  opinion = Unsqueeze(odds, across)
   squashed = Asinh(features)
-  inputs = Concat<axis = 1>(opinion, squashed)
+  inputs = Concat<axis = 1>(odds, squashed)
   own = Gather(weights, phones)
   terms = Mul(inputs, own)
   total = ReduceSum<keepdims = 0>(terms, across)
@@ -23,7 +26,7 @@ heads () => () {
   errorProbability = Sigmoid(sum)
 }
 """
-_CONTRACT = {"phones", "features", "errorProbability"}
+_CONTRACT = {"phones", "features", "said", "errorProbability"}
 
 
 def with_heads(classifier: bytes, heads: Heads) -> bytes:

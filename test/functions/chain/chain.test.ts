@@ -71,10 +71,10 @@ test('a stage that always fails runs alone five times, then ends unbilled and wi
     alone.push(!workBudget.hasLeaseUnder(workBudget.limits.capacity));
     throw new Error('poison');
   });
-  const neighbour = assess(speech, BOAT);
+  const neighbour = post({ audio: speech, text: BOAT, strictness: 'lenient' });
   expect(await ended(chain)).toMatchObject({ status: 'failed', scores: null, usage: { billableSeconds: 0 } });
   expect(alone).toEqual([false, true, true, true, true, true]);
-  expect((await neighbour).words).toEqual(undisturbed.words);
+  expect((await (await neighbour).json()).words).toEqual(undisturbed.words);
   expect(await billed(chain)).toEqual([]);
   expect((await stored(chain)).keys).toEqual(['state']);
 });

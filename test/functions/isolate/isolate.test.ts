@@ -1,29 +1,9 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { windows } from '../../../engine/inference.ts';
 import { Loaded } from '../../../engine/loaded.ts';
 import { Admission } from '../../../functions/isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../../../functions/isolate/memory.ts';
 import { giveWay, giveWayToQuietTenants } from '../../../functions/isolate/turns.ts';
 import { sleep } from '../../../shared/sleep.ts';
-
-test('windows keep every step once, within their size and with their context', () => {
-  fc.assert(
-    fc.property(fc.nat(2000), fc.integer({ min: 1, max: 300 }), fc.nat(40), (length, core, context) => {
-      let kept = 0;
-      for (const { start, end, keepStart, keepEnd } of windows(length, core + 2 * context, context)) {
-        expect([keepStart, start, end]).toEqual([
-          kept,
-          Math.max(keepStart - context, 0),
-          Math.min(keepEnd + context, length),
-        ]);
-        expect(end - start).toBeLessThanOrEqual(core + 2 * context);
-        kept = keepEnd;
-      }
-      expect(kept).toBe(length);
-    }),
-  );
-});
 
 test('a value is loaded once, and again after a failure', async () => {
   const loaded = new Loaded();

@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 import torch
 
-from corpora import Utterance, Word, read_audio
-from distil import distance, distil
-from encoder import Encoder, positions
-from export_acoustic import RUN, quantise
-from kernels import Kernels
-from phones import CLASSES, ROOT, SILENCE
-from prune import keep_units
-from teacher import Teacher
+from data.batches import Batch
+from data.kernels import Kernels
+from networks.export_acoustic import RUN, quantise
+from networks.prune import keep_units
+from networks.teacher import Taught
+from phones import CLASSES, PHONE_ID, SILENCE
+from stages.losses import label_loss
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -44,19 +43,17 @@ def test_pruning_drops_the_units_that_others_can_stand_in_for_or_that_nothing_re
     assert torch.allclose(x[:, columns] @ kept[:2].T, x @ weights[:2].T, atol=0.3, rtol=0.01)
 
 
-def test_distilling_brings_the_encoder_near_its_teacher_and_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr("examples.NATIVE_STRETCHES", 12)
-    monkeypatch.setattr("examples.NON_SPEECH_CLIPS", 1)
-    torch.manual_seed(0)
-    teacher, samples = Teacher().eval(), read_audio(ROOT / "docs/samples/right.wav")
-    teacher.positions[:400] = positions(torch.arange(400))
-    said = [Utterance("one", "one", samples, [Word("a", [0], [1], [2], bounds=[0.3, 3])], [], native=True)]
-    features = torch.from_numpy(Kernels().log_mel(samples).copy())[None]
+def test_a_learners_label_does_not_teach_that_s_is_th_and_a_natives_does():
+    def loss(said, doubt):
+        unknown, place = torch.full((1, 1), -1.0), torch.zeros(1, 1)
+        asked = torch.tensor([[PHONE_ID["TH"]]])
+        batch = Batch(None, place, asked, unknown, place + doubt, unknown, unknown, None, torch.tensor([-1]))
+        sounds = (8 * torch.eye(CLASSES)[PHONE_ID[said]]).log_softmax(0).view(1, 1, -1)
+        return label_loss(Taught(sounds, place, None), batch) - (0 if said == "TH" else loss("TH", doubt))
 
-    encoder = distil(teacher, said, said, said, tmp_path / "encoder.pt", epochs=1)
-    assert distance(encoder(features), teacher(features)) < 0.1 * distance(Encoder()(features), teacher(features))
-    again = distil(teacher, said, said, said, tmp_path / "encoder.pt", epochs=1)
-    assert torch.equal(again(features).embeddings, encoder(features).embeddings)
+    assert loss("S", doubt=0.7) < 0.5
+    assert loss("S", doubt=0.01) > 4
+    assert loss("M", doubt=0.7) > 4
 
 
 def test_training_aligns_through_the_products_search():

@@ -1,4 +1,4 @@
-"""Fits the network of engine/search/match.ts. It reads match.ts's rows as JSON, and prints the model and the margins.
+"""Fits the network of engine/search/match.ts. It reads rows as JSON, and prints the model and the margins.
 
     margin = bias + sum over units of weight * tanh(unit's bias + inputs . features)
 

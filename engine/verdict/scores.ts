@@ -1,0 +1,56 @@
+// The scores of the whole reading. docs/scores.md gives the formulas.
+
+import type { AssessedWord, Scores } from '../../shared/assessment.ts';
+import { judgedShare } from '../../shared/verdicts.ts';
+import type { Classification } from '../artifacts.ts';
+import type { Manifest } from '../manifest.ts';
+import { mean, percent, sum } from '../numbers.ts';
+import { PASS_MARKS } from './severity.ts';
+import { measureTiming, TIMING_MEASURES } from './timing.ts';
+
+/** Accuracy loses at least this times the square root of the share of faults, so a few already show. */
+const FAULT_WEIGHT = 0.52;
+/** Nor is it above this line through the words' mean score, which is the lower limit where many words are far wrong. */
+const BY_WORDS = { slope: 1.3, offset: -0.16 };
+/** One fault may be a slip, or our mistake. Many count for this much less than their number, and a few for less still. */
+const FAULTS_DOUBTED = 0.5;
+/** The experts heard nobody who read well between long pauses. This sets the most that such a reading's fluency can be. */
+const PAUSE_WEIGHT = 0.75;
+/** Prosody is at most this far from the fluency to full marks. */
+const PROSODY_BEYOND_FLUENCY = 0.25;
+const OVERALL = { accuracy: 0.7, fluency: 0.15, prosody: 0.15 };
+
+/** The most that accuracy can be. A word that `standard` flags is one fault, and one that only `strict` flags is part of one. */
+function accuracyCeiling(words: readonly AssessedWord[]): number {
+  const { strict, standard } = PASS_MARKS;
+  const scores = words.flatMap(({ verdict, score }) => (verdict === 'omitted' ? [] : (score ?? [])));
+  const faults = sum(scores.map((score) => Math.min(Math.max((strict - score) / (strict - standard), 0), 1)));
+  const share = faults ** 2 / (faults + FAULTS_DOUBTED) / scores.length;
+  const byWords = (BY_WORDS.slope * mean(scores)) / 100 + BY_WORDS.offset;
+  return Math.max(Math.min(1 - FAULT_WEIGHT * Math.sqrt(share), byWords), 0);
+}
+
+/** `words` has the assessment of each aligned word. */
+export function passageScores(
+  words: readonly AssessedWord[],
+  { words: aligned, ratings }: Classification,
+  weights: Manifest['fluency'],
+): Scores {
+  const asked = words.filter((word) => word.verdict !== 'inserted');
+  const completeness = asked.filter((word) => word.verdict !== 'omitted').length / asked.length;
+  const accuracy = Math.min(mean(ratings.accuracy), accuracyCeiling(words));
+  const timing = measureTiming(aligned);
+  const fitted = sum(TIMING_MEASURES.map((name) => weights[name] * timing[name]));
+  const fluency = Math.exp(-Math.max(fitted, PAUSE_WEIGHT * timing.pausing));
+  const prosody = Math.min(mean(ratings.prosody), fluency + PROSODY_BEYOND_FLUENCY * (1 - fluency));
+  return {
+    overall: percent(
+      (OVERALL.accuracy * accuracy + OVERALL.fluency * fluency + OVERALL.prosody * prosody) * completeness,
+    ),
+    accuracy: percent(accuracy),
+    fluency: percent(fluency),
+    prosody: percent(prosody),
+    completeness: percent(completeness),
+    judged: percent(judgedShare(words)),
+  };
+}

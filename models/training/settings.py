@@ -1,0 +1,52 @@
+"""How large a run of the recipe is. docs/recipe.md says what each size needs."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """The first layers of a Whisper encoder (Radford et al. 2022), at a pinned revision."""
+
+    repository: str
+    revision: str
+    layers: int
+
+
+TINY = Pretrained("openai/whisper-tiny.en", "87c7102498dcde7456f24cfd30239ca606ed9063", 4)
+SMALL = Pretrained("openai/whisper-small.en", "e8727524f962ee844a7319d92be39ac1bd25655a", 9)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    hours: float  # of audio heard
+    batch_seconds: float
+    peak_rate: float
+
+    @property
+    def steps(self) -> int:
+        return round(3600 * self.hours / self.batch_seconds)
+
+
+@dataclass(frozen=True)
+class Distilling:
+    pretrained: Pretrained  # what the teacher starts from
+    teacher: Schedule
+    student: Schedule
+
+
+@dataclass(frozen=True)
+class Size:
+    distilling: Distilling | None  # without it, the encoder starts from that of release 0.3.0
+    tuning: Schedule
+    folds: int  # encoders that each give the evidence of learners whose ratings they never saw
+    trials: float  # scales those on which the search is fitted
+
+
+_FEW_STEPS = Schedule(0.01, 12, 2.5e-4)
+SIZES = {
+    "small": Size(None, Schedule(34, 32, 2.6e-4), 0, 1),
+    "large": Size(
+        Distilling(SMALL, Schedule(170, 160, 1.5e-4), Schedule(450, 160, 7e-4)), Schedule(45, 120, 2e-4), 4, 1
+    ),
+    "miniature": Size(Distilling(TINY, _FEW_STEPS, _FEW_STEPS), _FEW_STEPS, 1, 0.01),
+}

@@ -1,0 +1,1 @@
+"""The stages of the recipe, which make.py runs in order."""

@@ -1,0 +1,134 @@
+// One recording through the engine's align stage, as evidence with its labels. stages/table.py reads these.
+
+import { readFile } from 'node:fs/promises';
+import type { Acoustics } from '../../../../engine/acoustic/acoustics.ts';
+import {
+  type Alignment,
+  type Evidence,
+  isJudged,
+  type PromptPart,
+  type ReadWord,
+} from '../../../../engine/artifacts.ts';
+import { task } from '../../../../engine/hosts/node-pool.ts';
+import { measureTiming, type Timing } from '../../../../engine/verdict/timing.ts';
+import { NOTHING, PHONE_ID, SILENCE } from '../../../../shared/phones.ts';
+import { pronunciationsOf } from '../../../evaluation/agreement.ts';
+import { Random } from '../../../evaluation/random.ts';
+import { type Edit, editPrompt } from './edits.ts';
+
+const UNKNOWN = -1;
+
+/** An entry of the index that data/index.ts writes. Only a learner has ratings, and only a native a text. */
+export interface Indexed {
+  corpus: string;
+  split: 'train' | 'dev';
+  accent: string;
+  speaker: string;
+  path: string;
+  fold?: number;
+  text?: string;
+  passage?: number[];
+  words: { text: string; phones?: string; ratings?: number[]; rating?: number }[];
+}
+
+/** For each phone. */
+type Label = {
+  /** Its place in its word. */
+  index: number;
+  /** The class of what was said, where that is known. */
+  said: number;
+  rating: number;
+  wordRating: number;
+  wrongStress: number;
+  /** The greatest of its word's. */
+  extraPhoneGain: number;
+};
+
+export interface Reading extends Pick<Indexed, 'corpus' | 'split' | 'accent' | 'speaker' | 'path' | 'passage'> {
+  edited: boolean;
+  evidence: Evidence;
+  timing: Timing;
+  labels: Record<string, Float32Array>;
+}
+
+type Known = Partial<Label> | undefined;
+
+function readingOf(
+  recording: Indexed,
+  { words, evidence }: Alignment,
+  known: (word: ReadWord, index: number) => Known,
+): Reading {
+  const { corpus, split, accent, speaker, path, passage } = recording;
+  const unknown = { said: UNKNOWN, rating: UNKNOWN, wordRating: UNKNOWN, wrongStress: UNKNOWN };
+  const rows = words.filter(isJudged).flatMap((word) => {
+    const extraPhoneGain = Math.max(0, ...word.extraPhones.map(({ gain }) => gain));
+    return word.phones.map((_, index): Label => ({ index, extraPhoneGain, ...unknown, ...known(word, index) }));
+  });
+  const columns = Object.keys(rows[0]!).map((name) => [
+    name,
+    Float32Array.from(rows, (row) => row[name as keyof Label]),
+  ]);
+  return {
+    corpus,
+    split,
+    accent,
+    speaker,
+    path,
+    passage,
+    edited: false,
+    evidence,
+    timing: measureTiming(words),
+    labels: Object.fromEntries(columns),
+  };
+}
+
+function knownOfEdit(edit: Edit | undefined, index: number): Known {
+  if (edit?.stressMoved) return { wrongStress: 1 };
+  if (!edit?.wrong?.indexes.includes(index)) return undefined;
+  return { said: edit.wrong.said === NOTHING ? SILENCE : PHONE_ID[edit.wrong.said] };
+}
+
+export interface Job {
+  recording: Indexed;
+  file: string;
+  /** How many edited prompts a native's recording is also aligned with. */
+  edits: number;
+  seed: number;
+}
+
+/** Nothing for a prompt that the recording is refused for. */
+export default task(import.meta.url, async (engine, { recording, file, edits, seed }: Job): Promise<Reading[]> => {
+  const { samples } = await engine.decode(await readFile(file));
+  const acoustics: Acoustics = await engine.hear(samples);
+  const align = (prompt: PromptPart[]): Promise<Alignment> =>
+    engine.align({ prompt, samples, accent: 'any', strictness: 'standard' }, acoustics);
+
+  if (recording.text === undefined) {
+    const words = recording.words.map((word) => ({ ...word, phones: word.phones!.split(' ') }));
+    const text = words.map((word) => word.text).join(' ');
+    const alignment = await align(await engine.readPrompt({ text, pronunciations: pronunciationsOf(words) }));
+    if (alignment.refusal) return [];
+    return [
+      readingOf(recording, alignment, ({ span, phones }, index) => {
+        const { ratings, rating } = words[text.slice(0, span[0]).split(' ').length - 1]!;
+        return ratings!.length === phones.length ? { rating: ratings![index], wordRating: rating } : undefined;
+      }),
+    ];
+  }
+
+  const prompt = await engine.readPrompt({ text: recording.text });
+  const alignment = await align(prompt);
+  if (alignment.refusal) return [];
+  const readings = [
+    readingOf(recording, alignment, ({ phones }, index) => ({ said: PHONE_ID[phones[index]!.phone], wrongStress: 0 })),
+  ];
+  const random = new Random(seed);
+  for (let turn = 0; turn < edits; turn++) {
+    const edited = editPrompt(prompt, alignment.words.filter(isJudged), random);
+    const again = await align(edited.prompt);
+    if (again.refusal) continue;
+    const reading = readingOf(recording, again, ({ span }, index) => knownOfEdit(edited.edits.get(span[0]), index));
+    readings.push({ ...reading, edited: true });
+  }
+  return readings;
+});

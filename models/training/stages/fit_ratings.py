@@ -1,0 +1,89 @@
+"""Fits the classifier's examiner, and the fluency score, to the experts' ratings."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from data.clips import PASSAGE_SCORES, UNKNOWN
+from networks.classifier import ExaminerHead, SoundHead, wrong_log_odds
+from stages.fit_sounds import minimise
+from stages.loop import known_loss, weighted_mean
+from stages.table import Table, is_learner
+
+# A phone is mispronounced when the experts' mean is below this.
+MARKED_BELOW = 0.75
+# What a native's reading is taken to earn, and how much it counts against a learner's.
+_NATIVE_RATING, _NATIVE_PASSAGE, _NATIVE_WEIGHT = 0.997, 0.98, 0.15
+# What a sound that was surely another earns in a native's reading, and how much that counts. The corpus has no such
+# readers, and without them the examiner would pass anything in a good accent.
+_ERROR_RATING, _ERROR_WEIGHT, _SURE_LOG_ODDS = 0.3, 0.25, 3.5
+_STEPS = 300
+_DECAYS = {"phone_biases": 6e-4, "place_biases.weight": 6e-4, "into.weights": 1.2e-4, "out.weights": 4e-4}
+
+
+def passage_ratings(table: Table, name: str) -> tuple[Tensor, Tensor]:
+    """For each reading, with its weight."""
+    column = PASSAGE_SCORES.index(name)
+    rows = [
+        (one["passage"][column], 1) if is_learner(one) else (_NATIVE_PASSAGE, _NATIVE_WEIGHT) for one in table.readings
+    ]
+    return torch.tensor(rows).unbind(1)  # type: ignore[return-value]
+
+
+@torch.no_grad()
+def _sure_errors(natives: Table, sounds: SoundHead) -> list[Tensor]:
+    """The examiner's inputs for the edited phones that were heard to be wrong."""
+    wrong = wrong_log_odds(sounds(*natives.inputs), natives["phones"])
+    kept = (natives["said"] != UNKNOWN) & (natives["said"] != natives["phones"]) & (wrong > _SURE_LOG_ODDS)
+    return [values[kept] for values in (natives["phones"], natives["features"], wrong)]
+
+
+def fit_examiner_head(table: Table, natives: Table, sounds: SoundHead) -> ExaminerHead:
+    torch.manual_seed(0)
+    phones, features = table["phones"], table["features"]
+    wrong = wrong_log_odds(sounds(*table.inputs), phones).detach()
+    passages = [passage_ratings(table, name) for name in ("accuracy", "prosodic")]
+    weights = passages[0][1][table["reading"]]
+    rating, word_rating = (torch.where(weights < 1, _NATIVE_RATING, table[name]) for name in ("rating", "wordRating"))
+    marked = torch.where(rating == UNKNOWN, UNKNOWN, (rating < MARKED_BELOW).float())
+    word_labels, word_weights = table.pooled(word_rating, "word"), table.pooled(weights, "word")
+
+    errors = _sure_errors(natives, sounds)
+
+    head = ExaminerHead(table.names, features)
+    optimiser = torch.optim.Adam(head.parameters())
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.02, total_steps=_STEPS, pct_start=0.1)
+    for _ in range(_STEPS):
+        error, score, word, *wholes = head(phones, features, wrong).unbind(1)
+        loss = known_loss(error, marked, weights) + 2 * known_loss(score, rating, weights)
+        loss += known_loss(table.pooled(word.sigmoid(), "word").logit(1e-6), word_labels, word_weights)
+        for ours, (theirs, reading_weights) in zip(wholes, passages, strict=True):
+            loss += 3 * known_loss(table.pooled(ours.sigmoid(), "reading").logit(1e-6), theirs, reading_weights)
+        made_up = head(*errors)[:, :2]
+        labels = torch.tensor([1 - _ERROR_RATING / 2, _ERROR_RATING]).expand_as(made_up)
+        loss += (
+            _ERROR_WEIGHT
+            * functional.binary_cross_entropy_with_logits(made_up, labels, reduction="sum")
+            / weights.sum()
+        )
+        loss += sum(decay * head.get_parameter(name).square().sum() for name, decay in _DECAYS.items())
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        optimiser.step()
+        schedule.step()
+    return head
+
+
+def fit_fluency(table: Table) -> dict[str, float]:
+    """The manifest's `fluency` section."""
+    names = list(table.readings[0]["timing"])
+    measures = torch.tensor([[float(one["timing"][name]) for name in names] for one in table.readings])
+    theirs, reading_weights = passage_ratings(table, "fluency")
+    fitted = nn.ParameterList([torch.zeros(len(names))])
+
+    def loss() -> Tensor:
+        ours = (-measures @ functional.softplus(fitted[0])).exp()
+        return weighted_mean((ours - theirs).square(), reading_weights)
+
+    minimise(fitted, loss, 100)
+    return {name: round(weight, 3) for name, weight in zip(names, functional.softplus(fitted[0]).tolist(), strict=True)}

@@ -1,0 +1,99 @@
+"""Fits the heads for sounds and for stress, on natives and on prompts that ask for what they did not say."""
+
+import json
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from data.clips import UNKNOWN
+from networks.classifier import NO_GAIN, SoundHead, StressHead
+from phones import CLASSES, NEAR, PHONE_ID, ROOT, SILENCE, VOWELS
+from stages.table import Table
+
+# The odds of each error against the right phone, before anything is heard. A pair gains _COUNTED for each first
+# language whose speakers are known for it, and _TAUGHT if it is one of the 30 that teachers drill.
+_NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.005, 0.0007, 0.00002, 0.02
+_COUNTED, _TAUGHT = 0.015, 0.11
+# Natives slur short function words, and listeners miss little there. An error in one counts for this much.
+_SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.35, 3
+# A missing prefix or ending often makes another word, so it counts for this much.
+_AFFIX_WEIGHT = 6
+# How far, in log odds, a pair's own bias and a phone's are expected to lie from the rest.
+_PAIR_SPREAD, _PHONE_SPREAD = 0.15, 0.08
+# A rare edit stands for many errors, but no more than this many.
+_HEAVIEST = 4
+# Of labels, this share is wrong: the reader said another word, or the lexicon lacks their form.
+_WRONG_LABELS = 0.001
+_WRONG_STRESS_ODDS = 0.25
+
+
+def minimise(model: nn.Module, loss: Callable[[], Tensor], steps: int) -> None:
+    optimiser = torch.optim.LBFGS(model.parameters(), max_iter=steps, line_search_fn="strong_wolfe", history_size=30)
+
+    def step() -> Tensor:
+        optimiser.zero_grad()
+        value = loss()
+        torch.autograd.backward(value)
+        return value
+
+    optimiser.step(step)  # type: ignore[no-untyped-call]
+
+
+def error_priors() -> Tensor:
+    """[phone asked for, class said]."""
+    is_vowel = torch.isin(torch.arange(SILENCE), torch.tensor(VOWELS))
+    odds = functional.pad(torch.where(is_vowel[:, None] == is_vowel, _SAME_KIND, _OTHER_KIND), (0, 1), value=_NOTHING)
+    for phone, near in enumerate(NEAR):
+        odds[phone, near] += _NEAR
+        odds[near, phone] += _NEAR_REVERSED
+    for language in json.loads((ROOT / "shared/confusions.json").read_text(encoding="utf-8")).values():
+        for asked, said in map(str.split, language["pairs"]):
+            odds[PHONE_ID[asked], PHONE_ID.get(said, SILENCE)] += _COUNTED
+    for pair in json.loads((ROOT / "models/evaluation/confusions.json").read_text()):
+        asked, said = pair.split(">")
+        odds[PHONE_ID[asked], PHONE_ID[said]] += _TAUGHT
+    # Only an accent that keeps the R of "farm" asks for it, and there it is what sets that accent apart.
+    odds[PHONE_ID["R"], SILENCE] += _TAUGHT
+    return odds.fill_diagonal_(1)
+
+
+def fit_sound_head(natives: Table) -> SoundHead:
+    phones, said = natives["phones"], natives["said"].long()
+    # An edit that asks for a sound which the accent accepts there is no error.
+    is_error = (said != UNKNOWN) & (natives["gains"].gather(1, said.clamp(min=0)[:, None])[:, 0] > NO_GAIN)
+    kept = is_error | (said == phones)
+    inputs, phones, said = [values[kept] for values in natives.inputs], phones[kept], said[kept]
+    # Each error counts as often as the priors would have it happen.
+    priors, counts = (
+        error_priors(),
+        torch.bincount(phones * CLASSES + said, minlength=SILENCE * CLASSES).view(-1, CLASSES),
+    )
+    weights = (priors * counts.diagonal()[:, None] / counts)[phones, said].clamp(max=_HEAVIEST)
+    is_small = (natives.feature("functionWord") > 0) & (natives.feature("wordPhones") <= _SMALL_WORD_PHONES)
+    weights[(is_small & is_error)[kept]] *= _SMALL_WORD_WEIGHT
+    weights[((natives.feature("unsaidAffix") > 0) & is_error)[kept]] *= _AFFIX_WEIGHT
+    head = SoundHead(natives.names, inputs[1], priors.log())
+
+    def loss() -> Tensor:
+        likelihoods = head(*inputs).softmax(1).gather(1, said[:, None])[:, 0] + _WRONG_LABELS
+        shrinkage = (head.pair_biases / _PAIR_SPREAD).square().sum() + (
+            head.phone_biases / _PHONE_SPREAD
+        ).square().sum()
+        return torch.as_tensor((shrinkage / 2 - (weights * likelihoods.log()).sum()) / weights.sum())
+
+    minimise(head, loss, 80)
+    return head
+
+
+def fit_stress_head(natives: Table) -> StressHead:
+    has_stress = natives.feature("hasStress") > 0
+    kept = has_stress & (natives["index"] == 0) & (natives["wrongStress"] != UNKNOWN)
+    features, wrong = natives["features"][kept], natives["wrongStress"][kept]
+    head, weight = (
+        StressHead(natives.names, features),
+        _WRONG_STRESS_ODDS * (1 - wrong).sum() / wrong.sum().clamp(min=1),
+    )
+    minimise(head, lambda: functional.binary_cross_entropy_with_logits(head(features), wrong, pos_weight=weight), 50)
+    return head
