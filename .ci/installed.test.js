@@ -37,8 +37,8 @@ test('score takes a folder, on threads', () => {
     .trim()
     .split('\n');
   assert.deepEqual(
-    lines.map((line) => JSON.parse(line).words[3].verdict),
-    ['correct', 'mispronounced'],
+    lines.map((line) => JSON.parse(line)).map(({ words, reason }) => reason ?? words[3].verdict),
+    ['correct', 'mispronounced', 'off_prompt'],
   );
 });
 

@@ -35,7 +35,7 @@ def _sure_errors(natives: Table, sounds: SoundHead) -> list[Tensor]:
     """The examiner's inputs for the edited phones that were heard to be wrong."""
     wrong = wrong_log_odds(sounds(*natives.inputs), natives["phones"])
     kept = (natives["said"] != UNKNOWN) & (natives["said"] != natives["phones"]) & (wrong > _SURE_LOG_ODDS)
-    return [values[kept] for values in (natives["phones"], natives["features"], wrong)]
+    return [values[kept & ~natives.is_alone] for values in (natives["phones"], natives["features"], wrong)]
 
 
 def fit_examiner_head(table: Table, natives: Table, sounds: SoundHead) -> ExaminerHead:
@@ -46,6 +46,8 @@ def fit_examiner_head(table: Table, natives: Table, sounds: SoundHead) -> Examin
     weights = passages[0][1][table["reading"]]
     rating, word_rating = (torch.where(weights < 1, _NATIVE_RATING, table[name]) for name in ("rating", "wordRating"))
     marked = torch.where(rating == UNKNOWN, UNKNOWN, (rating < MARKED_BELOW).float())
+    # Words alone are few, and no learner reads one, so each counts as much as a learner's phone.
+    weights = torch.where(table.is_alone, 1, weights)
     word_labels, word_weights = table.pooled(word_rating, "word"), table.pooled(weights, "word")
 
     errors = _sure_errors(natives, sounds)

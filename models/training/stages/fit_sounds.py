@@ -18,6 +18,9 @@ _NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.005, 0.0007,
 _COUNTED, _TAUGHT = 0.015, 0.11
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
 _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.35, 3
+# A word said alone is edited in every prompt, so each of its errors stands for fewer. It also gets a verdict with no
+# other word beside it to put it in proportion.
+_ALONE_WEIGHT = 0.15
 # A missing prefix or ending often makes another word, so it counts for this much.
 _AFFIX_WEIGHT = 6
 # How far, in log odds, a pair's own bias and a phone's are expected to lie from the rest.
@@ -74,6 +77,7 @@ def fit_sound_head(natives: Table) -> SoundHead:
     is_small = (natives.feature("functionWord") > 0) & (natives.feature("wordPhones") <= _SMALL_WORD_PHONES)
     weights[(is_small & is_error)[kept]] *= _SMALL_WORD_WEIGHT
     weights[((natives.feature("unsaidAffix") > 0) & is_error)[kept]] *= _AFFIX_WEIGHT
+    weights[(natives.is_alone & is_error)[kept]] *= _ALONE_WEIGHT
     head = SoundHead(natives.names, inputs[1], priors.log())
 
     def loss() -> Tensor:

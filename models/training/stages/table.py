@@ -45,6 +45,11 @@ class Table:
     def feature(self, name: str) -> Tensor:
         return self["features"][:, self.names.index(name)]
 
+    @property
+    def is_alone(self) -> Tensor:
+        """Whether each phone's word is all of its reading."""
+        return self.pooled((self["index"] == 0).float(), "reading", "sum")[self["reading"]] == 1
+
     def where(self, is_wanted: Callable[[Reading], bool]) -> "Table":
         return Table.of(self.names, list(filter(is_wanted, self.readings)))
 

@@ -6,7 +6,7 @@ import { Store } from '../../../functions/chain/store.ts';
 import { engine } from '../../../functions/engine.ts';
 import { workBudget } from '../../../functions/isolate/memory.ts';
 import { silence } from '../../support/sound.ts';
-import { assess, BOAT, call, file, json, occupy, post, samplesOf, storedIn } from '../../support/worker.ts';
+import { BOAT, call, file, json, occupy, post, samplesOf, storedIn } from '../../support/worker.ts';
 
 const STAGES = ['Align', 'Classify', 'Aggregate'];
 const OWNER = { tenant: 'default' };
