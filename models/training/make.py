@@ -21,6 +21,8 @@ from work import Work
 
 HERE = Path(__file__).resolve().parent
 SHIPPED = ROOT / "models/assets"
+# On fewer, the model of "is this the prompt?" refuses at random, and could leave the classifier no evidence.
+_FEWEST_TRIALS_TO_REFUSE = 0.1
 _TRAINING_CORPORA = ("speechocean762", "librispeech", "common-voice", "speech-commands", "an4", "noise")
 
 
@@ -65,6 +67,8 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
 
     search = work.stage("search", [index, acoustic, size.trials], fit_search)
     settings["search"] = json.loads((search / "search.json").read_text())
+    if size.trials < _FEWEST_TRIALS_TO_REFUSE:
+        settings["search"]["match"] = {"bias": 0, "units": []}
     evidence = work.stage(
         "evidence",
         [index, acoustic, search],
