@@ -58,7 +58,7 @@ def error_priors() -> Tensor:
         asked, said = pair.split(">")
         odds[PHONE_ID[asked], PHONE_ID[said]] += _TAUGHT
     # Only an accent that keeps the R of "farm" asks for it, and there it is what sets that accent apart.
-    odds[PHONE_ID["R"], SILENCE] += _TAUGHT
+    odds[PHONE_ID["R"], SILENCE] += 3 * _TAUGHT
     return odds.fill_diagonal_(1)
 
 
