@@ -11,8 +11,5 @@ PHONE_ID = {phone: index for index, phone in enumerate(PHONES)}
 SILENCE = len(PHONES)
 CLASSES = SILENCE + 1
 VOWELS = [index for index, phone in enumerate(PHONES) if phone[0] in "AEIOU"]
-CONSONANTS = [index for index in range(SILENCE) if index not in VOWELS]
 # For each phone, those that learners say in its place.
 NEAR = [[PHONE_ID[other] for other in _TABLE[phone]["near"]] for phone in PHONES]
-# Those that learners most often replace with their first near phone (Yoon et al. 2010).
-OFTEN_REPLACED = [PHONE_ID[phone] for phone in ("AE", "IH", "L", "TH", "V", "DH")]
