@@ -10,7 +10,7 @@ const timed = { start: z.number().nullable(), end: z.number().nullable() };
 const range = z.array(z.int()).length(2) as z.ZodType as z.ZodType<[number, number]>;
 const spanSchema = range.describe('Half-open UTF-16 offsets into the prompt as it was typed.');
 const unscorableReason = z.enum(['no_speech', 'too_noisy', 'off_prompt', 'no_known_words']);
-const namedPhone = z.object({ phone: z.enum(PHONES), ipa: z.string() });
+export const namedPhone = z.object({ phone: z.enum(PHONES), ipa: z.string() });
 
 export const accentSchema = z
   .enum(['any', ...(Object.keys(accents.accents) as (keyof typeof accents.accents)[])])

@@ -67,6 +67,39 @@ export const tokenSchema = z.object({
   expiresAt: z.iso.datetime(),
 });
 
+export const tokenStatusSchema = tokenSchema.omit({ token: true }).extend({
+  subject: z.string(),
+  reference: z.string().optional(),
+  fixed: z
+    .array(z.enum(['text', 'accent', 'strictness', 'choices', 'timedSeconds']))
+    .describe('The fields that the app cannot choose freely.'),
+  accent: accentSchema.optional().describe('There if it is fixed.'),
+  strictness: strictnessSchema.optional().describe('There if it is fixed.'),
+  attemptsLeft: z
+    .array(z.int())
+    .nullable()
+    .describe('One count for each of its `texts`, or else a single count. Null if there is no limit.'),
+});
+
+const day = z.union([z.iso.date(), z.iso.datetime({ offset: true })], 'It must be a date such as 2027-01-31.');
+
+/** What both a list and a summary can be narrowed to. */
+const filters = {
+  reference: labelSchema.optional(),
+  tokenId: z
+    .string()
+    .regex(/^[0-9a-f]{24}$/, 'It must be the tokenId that came with a token, and not the token.')
+    .optional(),
+  from: day.optional().describe('The first day in UTC, or an exact time with its offset.'),
+  to: day.optional().describe('The last day in UTC, or an exact time with its offset. It is included.'),
+};
+
+export const attemptsSchema = z
+  .enum(['all', 'first', 'last', 'best'])
+  .describe('Which count, of the assessments of one text. By default all do.');
+
+export const summaryQuerySchema = z.object({ ...filters, attempts: attemptsSchema.optional() });
+
 export const listQuerySchema = z.object({
   subject: labelSchema.optional(),
   reference: labelSchema.optional(),
@@ -81,8 +114,6 @@ export const listQuerySchema = z.object({
   limit: z.coerce.number().int().min(1).max(100).default(20),
 });
 
-const day = z.union([z.iso.date(), z.iso.datetime({ offset: true })], 'It must be a date such as 2027-01-31.');
-
 export const usageQuerySchema = z.object({
   from: day.optional().describe('The first day, in UTC. By default the first of this month.'),
   to: day.optional().describe('The last day. By default today.'),
@@ -92,4 +123,7 @@ export const usageQuerySchema = z.object({
 export type Fields = z.infer<typeof fieldsSchema>;
 export type TokenRequest = z.infer<typeof tokenRequestSchema>;
 export type Token = z.infer<typeof tokenSchema>;
+export type TokenStatus = z.infer<typeof tokenStatusSchema>;
+export type Attempts = z.infer<typeof attemptsSchema>;
+export type SummaryQuery = z.infer<typeof summaryQuerySchema>;
 export type ListQuery = z.infer<typeof listQuerySchema>;

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { Usage } from '../../shared/accounts.ts';
 import type { Assessment, CheckedPrompt, Page, Summary } from '../../shared/assessment.ts';
-import type { Fields, ListQuery, Token, tokenRequestSchema } from '../../shared/requests.ts';
+import type { Fields, ListQuery, SummaryQuery, Token, TokenStatus, tokenRequestSchema } from '../../shared/requests.ts';
+import type { SubjectSummary } from '../../shared/summary.ts';
 import { PhonemarkError } from './error.ts';
 import { type Call, type CallOptions, type Options, pause, send } from './transport.ts';
 
@@ -15,9 +16,22 @@ export type {
   Strictness,
   WebhookEvent,
 } from '../../shared/assessment.ts';
+export type { Estimate, PhoneRecord } from '../../shared/summary.ts';
 export type { ErrorCode } from './error.ts';
 export { verifyWebhook } from './webhook.ts';
-export type { Assessment, CallOptions, CheckedPrompt, Options, Page, Summary, Token, Usage };
+export type {
+  Assessment,
+  CallOptions,
+  CheckedPrompt,
+  Options,
+  Page,
+  SubjectSummary,
+  Summary,
+  SummaryQuery,
+  Token,
+  TokenStatus,
+  Usage,
+};
 export { PhonemarkError };
 
 /** In React Native, a recording is a file's `{ uri }`. */
@@ -131,6 +145,16 @@ export class Phonemark {
     return this.request('GET', `/v1/assessments${query(filter)}`, undefined, options);
   }
 
+  /**
+   * A subject's mean scores, with their standard errors, and weakest sounds. A token may read its own subject's.
+   * @example const { scores, phones } = await phonemark.summary('pupil-17', { from: '2027-01-01', attempts: 'best' });
+   */
+  summary(subject: string, filter: SummaryQuery & CallOptions = {}, options?: CallOptions): Promise<SubjectSummary> {
+    const { signal, timeoutMs, ...asked } = filter;
+    const path = `/v1/subjects/${encodeURIComponent(subject)}/summary${query(asked)}`;
+    return this.request('GET', path, undefined, { signal, timeoutMs, ...options });
+  }
+
   erase(id: string, options?: CallOptions): Promise<void> {
     return this.request('DELETE', pathOf(id), undefined, options);
   }
@@ -148,6 +172,11 @@ export class Phonemark {
 
   createToken(request: z.input<typeof tokenRequestSchema>, options?: CallOptions): Promise<Token> {
     return this.request('POST', '/v1/tokens', request, { ...options, repeatable: true });
+  }
+
+  /** Who this client's token is for, and what it allows. It throws `unauthorized` or `token_expired` for a bad one. */
+  checkToken(options?: CallOptions): Promise<TokenStatus> {
+    return this.request('GET', '/v1/tokens/current', undefined, options);
   }
 
   usage(days: { from?: string; to?: string } = {}, options?: CallOptions): Promise<Usage> {
