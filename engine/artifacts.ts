@@ -1,6 +1,6 @@
 // What one stage hands to the next. Times are 20 ms frames, with `endFrame` exclusive.
 
-import type { Accent, Quality, Span, Strictness, UnscorableReason } from '../shared/assessment.ts';
+import type { Accent, Choice, Quality, Span, Strictness, UnscorableReason } from '../shared/assessment.ts';
 import type { FirstLanguage } from '../shared/confusions.ts';
 import type { Phone, Sound } from '../shared/phones.ts';
 import type { Transcriptions } from './prompt/accents.ts';
@@ -34,16 +34,28 @@ export interface PromptPart {
   boundary?: Boundary;
 }
 
-/** Upload's artifact. */
-export interface Submission {
+/** What the speaker was asked to say, and how it is to be judged. */
+export interface Task {
+  /** Empty where it is whichever of `choices` was said. */
   prompt: PromptPart[];
-  /** 16 kHz mono. */
-  samples: Int16Array;
+  choices?: PromptPart[][];
+  timedSeconds?: number;
   /** The prompt was read in this accent. */
   accent: Accent;
   strictness: Strictness;
   /** For feedback alone. Nothing that makes a score or a verdict may read it. */
   practice?: FirstLanguage;
+}
+
+/** Upload's artifact. */
+export interface Submission extends Task {
+  /** 16 kHz mono. */
+  samples: Int16Array;
+}
+
+/** Every part that the search will look for. */
+export function partsOf({ prompt, choices = [] }: Task): PromptPart[] {
+  return [prompt, ...choices].flat();
 }
 
 export interface Frames {
@@ -115,6 +127,9 @@ export interface Alignment {
   accent: Accent;
   /** Carried likewise. */
   practice?: FirstLanguage;
+  /** Carried likewise. */
+  timedSeconds?: number;
+  choice?: Choice;
   quality: Quality;
   refusal?: UnscorableReason;
   words: AlignedWord[];

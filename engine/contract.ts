@@ -3,12 +3,13 @@
 import type { Assessment } from '../shared/assessment.ts';
 import type { Fields } from '../shared/requests.ts';
 
+export type { PromptFields } from '../shared/requests.ts';
+
 /** The fields of a request that shape its judgement. */
 export type JudgedFields = Omit<
   Fields,
   'subject' | 'reference' | 'metadata' | 'model' | 'retainSeconds' | 'retainAudioSeconds'
 >;
-export type PromptFields = Omit<JudgedFields, 'practice' | 'strictness'>;
 
 export interface AssessRequest extends Fields {
   /** The bytes of a file, in any format that the service takes. */

@@ -1,16 +1,17 @@
 // The one place where the stages are put together. The Worker, the command line, evaluation, training and apps that
 // score on the device all judge through it.
 
-import { type CheckedPrompt, DEFAULT_ACCENT, DEFAULT_STRICTNESS, type Judgement } from '../shared/assessment.ts';
+import type { CheckedPrompt, Judgement } from '../shared/assessment.ts';
 import { hex } from '../shared/digest.ts';
 import { MAX_AUDIO_BYTES, MIB, SAMPLE_RATE } from '../shared/limits.ts';
 import { checkSchema, fieldsSchema } from '../shared/requests.ts';
 import { audioTooLarge, requireModel, validate } from '../shared/validate.ts';
+import { judgedText } from '../shared/verdicts.ts';
 import { type Acoustics, hear } from './acoustic/acoustics.ts';
-import type { Alignment, Classification, PromptPart, Submission } from './artifacts.ts';
+import type { Alignment, Classification, PromptPart, Submission, Task } from './artifacts.ts';
 import { Chunks } from './audio/chunks.ts';
 import { type DecodeOptions, decodeRecording, type Recording } from './audio/recording.ts';
-import type { AssessRequest, LocalAssessment, PromptFields } from './contract.ts';
+import type { AssessRequest, JudgedFields, LocalAssessment, PromptFields } from './contract.ts';
 import type { Host } from './host.ts';
 import { Kernels } from './kernels/kernels.ts';
 import { type Manifest, modelName } from './manifest.ts';
@@ -18,6 +19,7 @@ import { Models } from './models.ts';
 import { round } from './numbers.ts';
 import { checkedPart } from './prompt/check.ts';
 import { readPrompt } from './prompt/prompt.ts';
+import { readTask } from './prompt/task.ts';
 import { align } from './search/align.ts';
 import { atOnce, type Steps, withPauses } from './steps.ts';
 import { aggregate } from './verdict/aggregate.ts';
@@ -70,6 +72,11 @@ class Engine {
     return readPrompt(text, pronunciations, { ...(await this.models.forPrompts()), accent, pause });
   }
 
+  /** A request's prompt, choices and settings. With the samples, they are a submission. */
+  async readTask(fields: JudgedFields, { pause }: StageOptions = {}): Promise<Task> {
+    return readTask(fields, { ...(await this.models.forPrompts()), pause });
+  }
+
   async checkPrompt(fields: PromptFields, options?: StageOptions): Promise<CheckedPrompt> {
     return { parts: (await this.readPrompt(validate('The request', fields, checkSchema), options)).map(checkedPart) };
   }
@@ -89,9 +96,9 @@ class Engine {
     return this.#run((kernels) => hear(samples, kernels, encoder), options);
   }
 
-  async align(submission: Submission, acoustics: Acoustics, options: StageOptions = {}): Promise<Alignment> {
+  async align(task: Task | Submission, acoustics: Acoustics, options: StageOptions = {}): Promise<Alignment> {
     const manifest = await this.manifest();
-    return this.#run((kernels) => align(submission, acoustics, kernels, manifest), options);
+    return this.#run((kernels) => align(task, acoustics, kernels, manifest), options);
   }
 
   /** It pauses before each run of a model. */
@@ -117,15 +124,17 @@ class Engine {
     const fields = validate('The request', request, fieldsSchema);
     if (audio.length > MAX_AUDIO_BYTES) throw audioTooLarge();
     requireModel(fields.model, await this.modelName());
-    const { text, subject, reference, metadata, accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
-    const practice = fields.practice?.firstLanguage;
-    const prompt = await this.readPrompt(fields);
+    const { subject, reference, metadata, choices, timedSeconds } = fields;
+    const task = await this.readTask(fields);
+    const { accent, strictness } = task;
     const { samples, format } = await this.decode(audio);
-    const { quality, ...judgement } = await this.judge({ prompt, samples, accent, strictness, practice });
+    const { quality, ...judgement } = await this.judge({ ...task, samples });
     const sha256 = hex(await crypto.subtle.digest('SHA-256', new Uint8Array(audio)));
     const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
     const labels = { ...(subject && { subject }), ...(reference && { reference }), ...(metadata && { metadata }) };
-    return { text, accent, strictness, ...labels, audio: { durationSeconds, format, sha256, quality }, ...judgement };
+    const settings = { accent, strictness, ...(choices && { choices }), ...(timedSeconds && { timedSeconds }) };
+    const text = judgedText(fields, judgement.choice);
+    return { text, ...settings, ...labels, audio: { durationSeconds, format, sha256, quality }, ...judgement };
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import accents from './accents.json' with { type: 'json' };
+import { MAX_AUDIO_SECONDS, MAX_CHOICES } from './limits.ts';
 import { NOTHING, PHONES } from './phones.ts';
 
 const score = z.number().min(0).max(100);
@@ -18,6 +19,16 @@ export const accentSchema = z
 export const strictnessSchema = z
   .enum(['lenient', 'standard', 'strict'])
   .describe('How readily a sound is marked as wrong. It moves verdicts, and never a score. By default `standard`.');
+export const choicesSchema = z
+  .array(z.string())
+  .min(2)
+  .max(MAX_CHOICES)
+  .describe('Texts of which one should be said. `choice` tells which was.');
+export const timedSecondsSchema = z
+  .number()
+  .min(1)
+  .max(MAX_AUDIO_SECONDS)
+  .describe('The length of a timed reading, from the first word that is read. Later words are `unreached`.');
 
 export const DEFAULT_ACCENT: Accent = 'any';
 export const DEFAULT_STRICTNESS: Strictness = 'standard';
@@ -47,7 +58,11 @@ const wordSchema = z.object({
   guessed: z.literal(true).optional(),
   ...timed,
   score: score.nullable(),
-  verdict: z.enum(['correct', 'mispronounced', 'omitted', 'inserted', 'unjudged']),
+  verdict: z.enum(['correct', 'mispronounced', 'omitted', 'inserted', 'unjudged', 'unreached']),
+  miscue: z
+    .enum(['skipped', 'misread', 'late', 'selfCorrected'])
+    .optional()
+    .describe('How `reading` counted it: each but `selfCorrected` is an error. It is the same at any strictness.'),
   stressScore: score.optional(),
   stressVerdict: z.enum(['correct', 'wrong']).nullish(),
   phones: z.array(phoneSchema),
@@ -68,6 +83,19 @@ const deliverySchema = z.object({
   wordsPerMinute: z.number(),
   syllablesPerSecond: z.number().describe('While speaking: pauses are left out.'),
   pauses: z.array(z.object({ start: z.number(), end: z.number() })),
+});
+
+const readingSchema = z.object({
+  wordsCorrect: z.int(),
+  errors: z.int().describe('Words skipped, misread, or not begun within three seconds.'),
+  selfCorrections: z.int().describe('Words mended within three seconds. They are among `wordsCorrect`.'),
+  wordsCorrectPerMinute: z.number(),
+  seconds: z.number().describe('The time over which that rate was taken.'),
+});
+
+const choiceSchema = z.object({
+  index: z.int().describe('Of the likeliest of `choices`.'),
+  probabilities: z.array(z.number().min(0).max(1)).describe('For each of `choices`, given that one of them was said.'),
 });
 
 const qualitySchema = z.object({
@@ -103,9 +131,11 @@ const summarySchema = z.object({
   status: z.enum(['scored', 'unscorable', 'processing', 'failed']),
   reason: z.enum([...unscorableReason.options, 'model_unavailable']).optional(),
   model: z.string().nullable(),
-  text: z.string(),
+  text: z.string().describe('With `choices` alone it is the one that was said, and empty if none is known to be.'),
   accent: accentSchema,
   strictness: strictnessSchema,
+  choices: choicesSchema.optional(),
+  timedSeconds: timedSecondsSchema.optional(),
   subject: z.string().optional(),
   reference: z.string().optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
@@ -118,6 +148,8 @@ const summarySchema = z.object({
   }),
   usage: z.object({ billableSeconds: z.int() }),
   scores: scoresSchema.nullable(),
+  reading: readingSchema.nullable(),
+  choice: choiceSchema.optional().describe('There when one of `choices` was said.'),
 });
 
 export const assessmentSchema = summarySchema.extend({
@@ -152,6 +184,9 @@ export type AssessedSyllable = z.infer<typeof syllableSchema>;
 export type AssessedWord = z.infer<typeof wordSchema>;
 export type Scores = z.infer<typeof scoresSchema>;
 export type Delivery = z.infer<typeof deliverySchema>;
+export type Reading = z.infer<typeof readingSchema>;
+export type Miscue = NonNullable<AssessedWord['miscue']>;
+export type Choice = z.infer<typeof choiceSchema>;
 export type Quality = z.infer<typeof qualitySchema>;
 export type Feedback = z.infer<typeof feedbackSchema>;
 export type Practice = z.infer<typeof practiceSchema>;
@@ -162,7 +197,8 @@ export type CheckedPrompt = z.infer<typeof checkedPromptSchema>;
 export type CheckedPart = CheckedPrompt['parts'][number];
 
 /** What the stages make of a recording. */
-export interface Judgement extends Pick<Assessment, 'scores' | 'delivery' | 'words' | 'practice'> {
+export interface Judgement
+  extends Pick<Assessment, 'scores' | 'reading' | 'choice' | 'delivery' | 'words' | 'practice'> {
   status: 'scored' | 'unscorable';
   reason?: UnscorableReason;
   model: string;

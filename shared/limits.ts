@@ -14,6 +14,7 @@ export const MAX_AUDIO_PIECES = 20_000;
 export const MAX_AUDIO_PARTS = 1000;
 export const MAX_WORDS = 1000;
 export const MAX_TEXT_CHARACTERS = 20_000;
+export const MAX_CHOICES = 20;
 export const MAX_WORD_LETTERS = 45;
 export const MAX_NUMBER_DIGITS = 30;
 /** Over every reading and pronunciation of a prompt. It bounds the alignment graph: plain prose has 5 a word. */

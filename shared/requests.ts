@@ -1,7 +1,7 @@
 // What a tenant's servers and apps may send.
 
 import { z } from 'zod';
-import { accentSchema, strictnessSchema } from './assessment.ts';
+import { accentSchema, choicesSchema, strictnessSchema, timedSecondsSchema } from './assessment.ts';
 import { practiceSchema } from './confusions.ts';
 import { MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_RETAIN_SECONDS, MAX_TEXT_CHARACTERS } from './limits.ts';
 import { pronunciationsSchema } from './pronunciations.ts';
@@ -31,7 +31,9 @@ function isSmall(value: unknown): boolean {
 
 /** Beside the audio. */
 export const fieldsSchema = z.strictObject({
-  text: z.string().describe('The prompt.'),
+  text: z.string().optional().describe('The prompt. With `choices` it is one of them, and may be left out.'),
+  choices: choicesSchema.optional(),
+  timedSeconds: timedSecondsSchema.optional(),
   pronunciations: pronunciationsSchema.optional(),
   accent: accentSchema.optional(),
   strictness: strictnessSchema.optional(),
@@ -47,7 +49,9 @@ export const fieldsSchema = z.strictObject({
   retainAudioSeconds: retainSchema.optional(),
 });
 
-export const checkSchema = fieldsSchema.pick({ text: true, pronunciations: true, accent: true });
+export const checkSchema = fieldsSchema
+  .pick({ pronunciations: true, accent: true })
+  .extend({ text: z.string().describe('The prompt.') });
 
 export const tokenRequestSchema = z.strictObject({
   subject: labelSchema,
@@ -121,6 +125,7 @@ export const usageQuerySchema = z.object({
 });
 
 export type Fields = z.infer<typeof fieldsSchema>;
+export type PromptFields = z.infer<typeof checkSchema>;
 export type TokenRequest = z.infer<typeof tokenRequestSchema>;
 export type Token = z.infer<typeof tokenSchema>;
 export type TokenStatus = z.infer<typeof tokenStatusSchema>;

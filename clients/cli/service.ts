@@ -1,7 +1,7 @@
 import type { Assessment, CheckedPrompt } from '../../shared/assessment.ts';
 import { UsageError } from '../../shared/node/usage-error.ts';
 import type { ProblemBody } from '../../shared/problem.ts';
-import type { Fields } from '../../shared/requests.ts';
+import type { Fields, PromptFields } from '../../shared/requests.ts';
 import { Phonemark, PhonemarkError } from '../library/index.ts';
 
 export type { Fields };
@@ -43,7 +43,7 @@ export class Service {
     await this.#client.erase(id).catch(asAnswer);
   }
 
-  check({ text, pronunciations, accent }: Fields): Promise<CheckedPrompt | ProblemBody> {
+  check({ text, pronunciations, accent }: PromptFields): Promise<CheckedPrompt | ProblemBody> {
     return this.#client.checkPrompt({ text, pronunciations, accent }).catch(asAnswer);
   }
 }

@@ -1,7 +1,15 @@
 import type { z } from 'zod';
 import type { Usage } from '../../shared/accounts.ts';
 import type { Assessment, CheckedPrompt, Page, Summary } from '../../shared/assessment.ts';
-import type { Fields, ListQuery, SummaryQuery, Token, TokenStatus, tokenRequestSchema } from '../../shared/requests.ts';
+import type {
+  Fields,
+  ListQuery,
+  PromptFields,
+  SummaryQuery,
+  Token,
+  TokenStatus,
+  tokenRequestSchema,
+} from '../../shared/requests.ts';
 import type { SubjectSummary } from '../../shared/summary.ts';
 import { PhonemarkError } from './error.ts';
 import { type Call, type CallOptions, type Options, pause, send } from './transport.ts';
@@ -11,7 +19,10 @@ export type {
   AssessedPhone,
   AssessedSyllable,
   AssessedWord,
+  Choice,
   Feedback,
+  Miscue,
+  Reading,
   Scores,
   Strictness,
   WebhookEvent,
@@ -163,10 +174,7 @@ export class Phonemark {
     return this.request('DELETE', `/v1/subjects/${encodeURIComponent(subject)}`, undefined, options);
   }
 
-  checkPrompt(
-    prompt: Pick<Fields, 'text' | 'pronunciations' | 'accent'>,
-    options?: CallOptions,
-  ): Promise<CheckedPrompt> {
+  checkPrompt(prompt: PromptFields, options?: CallOptions): Promise<CheckedPrompt> {
     return this.request('POST', '/v1/prompts/check', prompt, { ...options, repeatable: true });
   }
 

@@ -11,6 +11,7 @@ const MARKS = {
   mispronounced: ['✕', 'mispronounced'],
   omitted: ['–', 'not read'],
   inserted: ['+', 'added'],
+  unreached: ['–', 'not reached'],
   unjudged: ['?', 'not judged'],
 } as const;
 

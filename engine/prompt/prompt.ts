@@ -11,7 +11,7 @@ import { putInContext } from './context.ts';
 import { guessPronunciation } from './letter-to-sound.ts';
 import type { Lexicon } from './lexicon.ts';
 import { normalise, type Token } from './normalise.ts';
-import { applyPronunciations } from './pronunciations.ts';
+import { applyPronunciations, type OnAbsent } from './pronunciations.ts';
 import { accentsIn, type LookUpOptions, lookUpWord, promptWord } from './word.ts';
 
 const PARTS_BETWEEN_PAUSES = 50;
@@ -25,6 +25,7 @@ export interface PromptOptions extends PromptModels {
   accent?: Accent;
   /** Awaited between the steps of a long prompt, and before each guess. */
   pause?: () => Promise<void>;
+  onAbsent?: OnAbsent;
 }
 
 /** A final é is said: "résumé" is not "resume". */
@@ -48,6 +49,17 @@ function partOf(text: string, { span, readings, optional, isName }: Token, optio
   };
 }
 
+function wordsOf(parts: readonly PromptPart[]): PromptWord[] {
+  return parts.flatMap((part) => part.readings.flat());
+}
+
+/** Over every reading and pronunciation. A word that must be guessed has one for each letter. */
+export function promptPhones(parts: readonly PromptPart[]): number {
+  const size = (word: PromptWord): number =>
+    word.guessed ? word.spoken.length : word.pronunciations.join(' ').split(' ').length;
+  return sum(wordsOf(parts).map(size));
+}
+
 /**
  * Every right way to read a text aloud, down to the phones.
  * @example await readPrompt('The car costs $500.', [], { lexicon, speller, accent: 'en-GB' })
@@ -55,7 +67,7 @@ function partOf(text: string, { span, readings, optional, isName }: Token, optio
 export async function readPrompt(
   text: string,
   given: Pronunciations,
-  { lexicon, speller, accent = DEFAULT_ACCENT, pause }: PromptOptions,
+  { lexicon, speller, accent = DEFAULT_ACCENT, pause, onAbsent }: PromptOptions,
 ): Promise<PromptPart[]> {
   const accents = accentsOf(accent);
   const parts: PromptPart[] = [];
@@ -65,20 +77,17 @@ export async function readPrompt(
   }
   // The caller's own pronunciations come last, because they stay just as they were given.
   putInContext(text, parts);
-  applyPronunciations(text, parts, { entries: given, accents });
+  applyPronunciations(text, parts, { entries: given, accents, onAbsent });
   markBoundaries(text, parts);
 
-  const words = parts.flatMap((part) => part.readings.flat());
-  const size = (word: PromptWord): number =>
-    word.guessed ? word.spoken.length : word.pronunciations.join(' ').split(' ').length;
-  if (sum(words.map(size)) > MAX_PROMPT_PHONES) {
+  if (promptPhones(parts) > MAX_PROMPT_PHONES) {
     throw new Problem(
       'prompt_too_long',
       `The prompt's readings and pronunciations come to more than ${MAX_PROMPT_PHONES} phones. Shorten it, or write some numbers out.`,
     );
   }
   const guesses = new Map<string, string>();
-  for (const word of words.filter(({ guessed }) => guessed)) {
+  for (const word of wordsOf(parts).filter(({ guessed }) => guessed)) {
     if (!guesses.has(word.spoken)) {
       await pause?.();
       guesses.set(word.spoken, await guessPronunciation(word.spoken, speller));

@@ -57,18 +57,22 @@ function joinParts(text: string, parts: PromptPart[], names: ReadonlySet<string>
   }
 }
 
+/** Told of an entry whose word the prompt lacks. Without one, the problem is thrown. */
+export type OnAbsent = (entry: Pronunciations[number], problem: Problem) => void;
+
 /** Changes `parts` in place. An entry names a part as it is written ("Dr.", "1987"), or failing that a word as it is spoken. */
 export function applyPronunciations(
   text: string,
   parts: PromptPart[],
-  { entries, accents }: { entries: Pronunciations; accents: readonly AccentTag[] },
+  { entries, accents, onAbsent }: { entries: Pronunciations; accents: readonly AccentTag[]; onAbsent?: OnAbsent },
 ): void {
   if (entries.length === 0) return;
   joinParts(text, parts, new Set(entries.map(({ word }) => key(word))));
   const written = Map.groupBy(parts, (part) => key(part.text));
   const seen = new Set<string>();
   // An entry for one occurrence overrides one for all of them, whichever comes first.
-  for (const { word, occurrence, accept } of entries.toSorted((a, b) => (b.occurrence ?? 0) - (a.occurrence ?? 0))) {
+  for (const entry of entries.toSorted((a, b) => (b.occurrence ?? 0) - (a.occurrence ?? 0))) {
+    const { word, occurrence, accept } = entry;
     const name = key(word);
     const found =
       written.get(name) ?? parts.filter((part) => part.readings.flat().some(({ spoken }) => spoken === name));
@@ -76,10 +80,13 @@ export function applyPronunciations(
       const times = found.length
         ? `only ${found.length} time${found.length > 1 ? 's' : ''}, so it has no occurrence ${occurrence}`
         : 'nowhere';
-      throw new Problem(
+      const problem = new Problem(
         'invalid_pronunciation',
         `${quote(word)} has a pronunciation, but stands in the prompt ${times}.`,
       );
+      if (!onAbsent) throw problem;
+      onAbsent(entry, problem);
+      continue;
     }
     if (seen.has(`${occurrence} ${name}`)) {
       throw new Problem(

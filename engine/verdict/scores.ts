@@ -33,7 +33,7 @@ function accuracyCeiling(words: readonly AssessedWord[]): number {
 /** `words` has the assessment of each aligned word. */
 export function passageScores(
   words: readonly AssessedWord[],
-  { words: aligned, ratings }: Classification,
+  { words: aligned, ratings }: Pick<Classification, 'words' | 'ratings'>,
   weights: Manifest['fluency'],
 ): Scores {
   const asked = words.filter((word) => word.verdict !== 'inserted');

@@ -83,6 +83,28 @@ export function omittedWord(word: OmittedWord): AssessedWord {
   };
 }
 
+/** It lies beyond the end of a timed reading, so nothing is said of it, even if it was read. */
+export function unreachedWord(word: ReadWord | OmittedWord): AssessedWord {
+  const phones = word.phones.map(
+    (sound): AssessedPhone => ({
+      ...named(sound),
+      ...UNTIMED,
+      score: null,
+      errorProbability: null,
+      verdict: 'unjudged',
+    }),
+  );
+  return {
+    ...written(word),
+    ...UNTIMED,
+    score: null,
+    verdict: 'unreached',
+    phones,
+    insertedPhones: [],
+    syllables: syllablesOf(word.phones, phones),
+  };
+}
+
 export function unjudgedWord(word: ReadWord): AssessedWord {
   const phones = word.phones.map(
     (phone): AssessedPhone => ({

@@ -1,7 +1,8 @@
 import { percent } from '../../engine/numbers.ts';
-import type { Assessment, Judgement, Scores } from '../../shared/assessment.ts';
+import { measureReading } from '../../engine/verdict/reading.ts';
+import type { Assessment, Judgement, Reading, Scores } from '../../shared/assessment.ts';
 import { billableSeconds } from '../../shared/billing.ts';
-import { judgedShare } from '../../shared/verdicts.ts';
+import { judgedShare, judgedText } from '../../shared/verdicts.ts';
 import { type State, settingsOf } from './state.ts';
 import type { Store } from './store.ts';
 
@@ -11,6 +12,11 @@ function scoresOf(judgement?: Judgement): Scores | null {
   return { ...judgement.scores, judged: judgement.scores.judged ?? percent(judgedShare(judgement.words)) };
 }
 
+/** Nor did they store `reading`. Their verdicts were lenient, as it asks. */
+function readingOf(judgement?: Judgement): Reading | null {
+  return judgement?.scores ? (judgement.reading ?? measureReading(judgement.words).reading) : null;
+}
+
 /** The stored assessment as the API gives it. One that has ended without a result has failed. */
 export function present(
   id: string,
@@ -18,7 +24,7 @@ export function present(
   store: Store,
 ): Assessment {
   const judgement = attempt ? undefined : (store.read('result')?.artifact as Judgement | undefined);
-  const { text, subject, reference, metadata, audio } = facts!;
+  const { choices, timedSeconds, subject, reference, metadata, audio } = facts!;
   return {
     id,
     createdAt,
@@ -26,8 +32,10 @@ export function present(
     status: judgement?.status ?? (attempt ? 'processing' : 'failed'),
     reason: judgement?.reason ?? failure,
     model: judgement?.model ?? null,
-    text,
+    text: judgedText(facts!, judgement?.choice),
     ...settingsOf(facts!),
+    choices,
+    timedSeconds,
     subject,
     reference,
     metadata,
@@ -35,6 +43,8 @@ export function present(
     audio: judgement ? { ...audio, quality: judgement.quality } : audio,
     usage: { billableSeconds: billableSeconds(facts!, judgement) },
     scores: scoresOf(judgement),
+    reading: readingOf(judgement),
+    choice: judgement?.choice,
     delivery: judgement?.delivery ?? null,
     words: judgement?.words ?? [],
     practice: judgement?.practice,

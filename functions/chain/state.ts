@@ -15,7 +15,7 @@ export function settingsOf({ accent = 'any', strictness = 'lenient' }: Facts): S
 
 /** What the request said. With the audio and the result, this is all the personal data, and erasure removes it. */
 export interface Facts
-  extends Pick<Assessment, 'text' | 'audio' | 'subject' | 'reference' | 'metadata'>,
+  extends Pick<Assessment, 'text' | 'choices' | 'timedSeconds' | 'audio' | 'subject' | 'reference' | 'metadata'>,
     Partial<Settings> {
   /** With an Idempotency-Key: a digest of the request. */
   fingerprint?: string;

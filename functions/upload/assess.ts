@@ -2,11 +2,11 @@
 // before the hand-over, so bad input leaves nothing behind.
 
 import type { Context } from 'hono';
-import type { Submission } from '../../engine/artifacts.ts';
+import { partsOf, type Submission } from '../../engine/artifacts.ts';
 import { Chunks } from '../../engine/audio/chunks.ts';
 import { round } from '../../engine/numbers.ts';
 import { pack } from '../../engine/packing.ts';
-import { type Assessment, DEFAULT_ACCENT, DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
+import type { Assessment } from '../../shared/assessment.ts';
 import { hex } from '../../shared/digest.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
@@ -25,7 +25,7 @@ import { Allowance } from './allowance.ts';
 import { sharingTheThread } from './decoding.ts';
 import type { Form } from './form.ts';
 import { assessmentOrRefusal, fingerprintOf, idempotencyKeyOf } from './idempotency.ts';
-import { inPromptTurn } from './prompt.ts';
+import { inPromptTurn, textsOf } from './prompt.ts';
 import { termsOf, underGrant } from './terms.ts';
 
 /** A call to an object that has been reset fails, while its alarm goes on with the work. */
@@ -59,17 +59,18 @@ function attemptsUsed(): Problem {
 
 /** The costly part of an upload. It returns the submission packed, so that the samples themselves can be freed. */
 async function prepare(audio: Chunks, fields: Fields, { allowance, work }: Upload) {
-  const { accent = DEFAULT_ACCENT, strictness = DEFAULT_STRICTNESS } = fields;
-  allowance.countText(fields.text);
-  const prompt = await inPromptTurn(work.lease.owner, fields.text, (options) => engine.readPrompt(fields, options));
-  allowance.countReadings(prompt);
+  allowance.countText(textsOf(fields));
+  const task = await inPromptTurn(work.lease.owner, textsOf(fields), (options) => engine.readTask(fields, options));
+  const { accent, strictness } = task;
+  const parts = partsOf(task);
+  allowance.countReadings(parts);
   await giveWayToQuietTenants(work.lease.owner.tenant);
   const { samples, format } = await engine.decode(audio, sharingTheThread(work, allowance));
   const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
   await giveWay(durationSeconds);
-  const submission: Submission = { prompt, samples, accent, strictness, practice: fields.practice?.firstLanguage };
+  const submission: Submission = { ...task, samples };
   const packed = new Chunks([pack(submission)]);
-  return { packed, accent, strictness, format, durationSeconds, memoryBytes: workBytes(durationSeconds, prompt) };
+  return { packed, accent, strictness, format, durationSeconds, memoryBytes: workBytes(durationSeconds, parts) };
 }
 
 /** The subject's object has the last word on erasure and on a token's attempts, since uploads may race. */
@@ -106,11 +107,22 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
   const { packed, accent, strictness, memoryBytes, ...recording } = await prepare(audio, fields, upload);
   if (!terms.retainAudioSeconds) audio.discard();
   await upload.allowance.reserve(id, recording.durationSeconds);
-  const { text, subject, reference, metadata } = fields;
+  const { text = '', choices, timedSeconds, subject, reference, metadata } = fields;
   if (subject) await enterWithSubject(c, subject, id, terms.retainSeconds);
 
   const described = { ...recording, sha256: audioHash };
-  const facts = { text, accent, strictness, subject, reference, metadata, audio: described, fingerprint };
+  const facts = {
+    text,
+    accent,
+    strictness,
+    choices,
+    timedSeconds,
+    subject,
+    reference,
+    metadata,
+    audio: described,
+    fingerprint,
+  };
   const stored = await chainOf(c.env, id).submit(
     { ...terms, facts, memoryBytes },
     { submission: payloadOf(packed), audio: terms.retainAudioSeconds ? payloadOf(audio) : undefined },

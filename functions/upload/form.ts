@@ -27,7 +27,15 @@ import type { Admission } from '../isolate/admission.ts';
 import { REQUEST_BYTES, readBody, readText } from './body.ts';
 
 const FIELDS = ['audio', ...Object.keys(fieldsSchema.shape)];
-const JSON_FIELDS = ['pronunciations', 'practice', 'metadata', 'retainSeconds', 'retainAudioSeconds'];
+const JSON_FIELDS = [
+  'choices',
+  'timedSeconds',
+  'pronunciations',
+  'practice',
+  'metadata',
+  'retainSeconds',
+  'retainAudioSeconds',
+];
 const MAX_FORM_BYTES = MAX_AUDIO_BYTES + 3 * MAX_FIELD_BYTES;
 /** The text, the string parsed from it, and the bytes decoded from that. */
 const JSON_COPIES = 2.5;
@@ -78,17 +86,18 @@ async function readParts(
 function fromParts(parts: Map<string, MultipartPart>): Form {
   const audio = parts.get('audio');
   const text = parts.get('text');
-  if (!audio || !text) throw new Problem('invalid_request', `The field "${audio ? 'text' : 'audio'}" is missing.`);
+  if (!audio) throw new Problem('invalid_request', 'The field "audio" is missing.');
   // An HTML form sends its blank fields too, so they are ignored. A blank subject is refused: erasure could never find it.
   const others = [...parts].filter(
     ([name, part]) => part !== audio && part !== text && (part.size || name === 'subject'),
   );
+  const hasText = text && (text.size > 0 || !parts.get('choices')?.size);
   const fields = {
     ...Object.fromEntries(
       others.map(([name, part]) => [name, JSON_FIELDS.includes(name) ? parseJson(quote(name), part.text) : part.text]),
     ),
     // A byte-order mark stays, so that spans count from the text's first character as it was sent.
-    text: new TextDecoder('utf-8', { fatal: false, ignoreBOM: true }).decode(text.bytes),
+    ...(hasText && { text: new TextDecoder('utf-8', { fatal: false, ignoreBOM: true }).decode(text.bytes) }),
   };
   return { audio: new Chunks(audio.content), fields: validate('The form', fields, fieldsSchema) };
 }

@@ -1,5 +1,6 @@
 // How reading a long prompt shares the isolate's one thread, and its memory, with other requests.
 
+import type { Fields } from '../../shared/requests.ts';
 import { Admission } from '../isolate/admission.ts';
 import { Budget, type Owner } from '../isolate/budget.ts';
 import { giveWay } from '../isolate/turns.ts';
@@ -12,6 +13,11 @@ const LONGEST_SENTENCE_CHARACTERS = 200;
 const ASSUMED_SECONDS = 60;
 /** The engine offers a pause before each word that it must guess, which takes a few milliseconds. */
 const GUESSES_A_TURN = 4;
+
+/** All that will be read for a request, as one text. */
+export function textsOf({ text = '', choices = [] }: Pick<Fields, 'text' | 'choices'>): string {
+  return text + choices.join('');
+}
 
 /** Runs `read`, which is one of the engine's calls that read `text`. */
 export async function inPromptTurn<T>(

@@ -53,7 +53,7 @@ export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields>
   if (chosen) throw new Problem('forbidden', `A token cannot choose "${chosen}".`);
   const subject = subjectUnder(grant, fields.subject);
   const reference = referenceUnder(grant, fields.reference);
-  if (grant.prompt && grant.prompt !== (await promptDigest(fields.text)))
+  if (grant.prompt && fields.text !== undefined && grant.prompt !== (await promptDigest(fields.text)))
     throw new Problem('forbidden', 'This token is for another prompt.');
   const accent = settingUnder(grant, 'accent', fields);
   const strictness = settingUnder(grant, 'strictness', fields);

@@ -5,7 +5,8 @@ import type { Assessment } from '../../shared/assessment.ts';
 import { readBytes } from '../../shared/node/files.ts';
 
 /** Undefined where the request was refused. */
-export type Outcome = Pick<Assessment, 'reason' | 'scores' | 'words' | 'model' | 'practice'> | undefined;
+export type Outcome =
+  Pick<Assessment, 'reason' | 'scores' | 'reading' | 'choice' | 'words' | 'model' | 'practice'> | undefined;
 
 /** A file's bytes, or 16 kHz samples. */
 export type Audio = Uint8Array | Int16Array;

@@ -3,7 +3,7 @@
 import type { Classification } from '../../engine/artifacts.ts';
 import { type Pool, task } from '../../engine/hosts/node-pool.ts';
 import type { Engine, JudgedFields } from '../../engine/index.ts';
-import { DEFAULT_ACCENT, DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
+import { DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Backend, Batch, Outcome } from './batches.ts';
 
@@ -20,12 +20,8 @@ async function judgeBatch(engine: Engine, { audio, requests }: Batch): Promise<O
   const samples = audio instanceof Int16Array ? audio : (await engine.decode(audio).catch(asRefusal))?.samples;
   if (!samples) return requests.map(() => undefined);
   const acoustics = await engine.hear(samples);
-  const classify = async (fields: JudgedFields): Promise<Classification> => {
-    const prompt = await engine.readPrompt(fields);
-    const { accent = DEFAULT_ACCENT, practice } = fields;
-    const submission = { prompt, samples, accent, strictness: DEFAULT_STRICTNESS, practice: practice?.firstLanguage };
-    return engine.classify(await engine.align(submission, acoustics));
-  };
+  const classify = async (fields: JudgedFields): Promise<Classification> =>
+    engine.classify(await engine.align(await engine.readTask(fields), acoustics));
 
   const byPrompt = new Map<string, Classification | undefined>();
   const outcomes: Outcome[] = [];

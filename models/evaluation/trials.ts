@@ -13,7 +13,7 @@ export interface GoodReading extends Recording {
 }
 
 export interface Trial {
-  fields: JudgedFields;
+  fields: JudgedFields & { text: string };
   /** By the name of a figure: whether each thing that it counts came true. */
   check(outcome: Outcome): Record<string, boolean[]>;
 }

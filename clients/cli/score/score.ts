@@ -42,7 +42,7 @@ async function fieldsOf(options: Partial<ScoreOptions>): Promise<Partial<Fields>
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
 
-function withPrompt({ text, ...fields }: Partial<Fields>): Fields {
+function withPrompt({ text, ...fields }: Fields): Fields & { text: string } {
   if (text === undefined) throw new UsageError('Give the prompt with --text or --text-file.');
   return { text, ...fields };
 }

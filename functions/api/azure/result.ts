@@ -17,6 +17,7 @@ const ERROR_TYPES = {
   unjudged: 'None',
   mispronounced: 'Mispronunciation',
   omitted: 'Omission',
+  unreached: 'Omission',
   inserted: 'Insertion',
 };
 
