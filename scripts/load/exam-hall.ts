@@ -9,6 +9,7 @@ import { wav } from '../../shared/node/wav.ts';
 import { sleep } from '../../shared/sleep.ts';
 import { SAMPLES } from '../measure/recordings.ts';
 import type { Report, Server } from './server.ts';
+import { Volley } from './volley.ts';
 
 const SENDERS = 6;
 const ISOLATE_BYTES = 128e6;
@@ -26,6 +27,7 @@ const TAKES = [
 export class ExamHall {
   readonly #server: Server;
   readonly #client: Phonemark;
+  #fetch = fetch;
   readonly #refusals = { busy: 0, network: 0 };
   /** By the number of the recording. The first of each take was sent alone. */
   readonly #accepted: string[] = [];
@@ -33,7 +35,13 @@ export class ExamHall {
 
   private constructor(server: Server, key: string) {
     this.#server = server;
-    this.#client = new Phonemark({ url: server.url, key, retries: 0, timeoutMs: LONGEST_WAIT_MS });
+    this.#client = new Phonemark({
+      url: server.url,
+      key,
+      retries: 0,
+      timeoutMs: LONGEST_WAIT_MS,
+      fetch: (url, init) => this.#fetch(url, init),
+    });
   }
 
   static async open(server: Server): Promise<ExamHall> {
@@ -62,10 +70,11 @@ export class ExamHall {
   }
 
   async burst(count: number): Promise<Report> {
-    const started = performance.now();
+    const volley = new Volley(count);
+    this.#fetch = volley.fetch;
     const sending = Array.from({ length: count }, () => this.#send());
-    await sleep(0);
-    const sendingMs = performance.now() - started;
+    const sendingMs = await volley.fire();
+    const started = performance.now() - sendingMs;
     const peakBytes = await this.#server.peakBytesDuring(async () => {
       for (const { id } of await Promise.all(sending)) await this.#client.wait(id, { timeoutMs: LONGEST_WAIT_MS });
     }, 500);
