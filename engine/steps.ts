@@ -11,3 +11,16 @@ export async function withPauses<T>(steps: Steps<T>, pause: () => Promise<void>)
     await pause();
   }
 }
+
+/** Few enough that a step over a passage's words takes about as long as one window of the acoustic model. */
+const WORDS_A_STEP = 200;
+
+/** `words.map(use)`, in steps. A sentence takes one. */
+export function* mapInSteps<Word, T>(words: readonly Word[], use: (word: Word, index: number) => T): Steps<T[]> {
+  const results: T[] = [];
+  for (const [index, word] of words.entries()) {
+    results.push(use(word, index));
+    if (results.length % WORDS_A_STEP === 0) yield;
+  }
+  return results;
+}

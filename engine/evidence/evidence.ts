@@ -8,6 +8,7 @@ import { type AlignedWord, type Evidence, FRAME_SECONDS, type Frames, type ReadW
 import { mean } from '../numbers.ts';
 import { syllabify } from '../prompt/syllables.ts';
 import { isIn } from '../prompt/word-classes.ts';
+import { mapInSteps, type Steps } from '../steps.ts';
 import { STRESS_MARGINS, stressMargins } from './stress.ts';
 import type { HeardWord, Words } from './words.ts';
 
@@ -130,9 +131,9 @@ function wordRows(
   });
 }
 
-export function gatherEvidence({ words, heard }: Words, acoustics: Acoustics): Evidence {
+export function* gatherEvidence({ words, heard }: Words, acoustics: Acoustics): Steps<Evidence> {
   const sentences: WordRow[][] = [[]];
-  words.forEach((word, index) => {
+  yield* mapInSteps(words, (word, index) => {
     if (word.kind !== 'read') return;
     const around = { before: words[index - 1], after: words[index + 1], acoustics };
     if (heard.has(word)) sentences.at(-1)!.push(...wordRows(word, heard.get(word)!, around));
@@ -153,6 +154,7 @@ export function gatherEvidence({ words, heard }: Words, acoustics: Acoustics): E
     evidence.gains.set(gains, row * CLASSES);
     evidence.fits.set(fits, row * CLASSES);
   });
+  yield;
   let at = 0;
   for (const sentence of sentences) {
     sentence.forEach((row, index) => {

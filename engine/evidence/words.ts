@@ -5,6 +5,7 @@ import type { Acoustics } from '../acoustic/acoustics.ts';
 import type { AlignedPhone, AlignedWord, Boundary, ExtraPhone, PromptPart, ReadWord } from '../artifacts.ts';
 import { soundsOf, withoutStress } from '../prompt/accents.ts';
 import type { Finding, ReadFinding } from '../search/miscues.ts';
+import { mapInSteps, type Steps } from '../steps.ts';
 import { type Comparison, FreeDecode } from './free-decode.ts';
 
 /** Experts pass most of the small vowels and releases that learners add, but not an ending that changes the word. */
@@ -69,16 +70,16 @@ function boundaryAfter(parts: readonly PromptPart[], word: ReadFinding, next?: R
   return passed.includes('sentence') ? 'sentence' : passed[0];
 }
 
-export function describeWords(
+export function* describeWords(
   findings: readonly Finding[],
   parts: readonly PromptPart[],
   { sounds }: Acoustics,
-): Words {
+): Steps<Words> {
   const decode = new FreeDecode(sounds, findings);
   const heard: Words['heard'] = new Map();
   const read = findings.filter((finding) => finding.kind === 'read');
   let readCount = 0;
-  const words = findings.flatMap((finding): AlignedWord | AlignedWord[] => {
+  const words = yield* mapInSteps(findings, (finding): AlignedWord | AlignedWord[] => {
     if (finding.kind === 'omitted') {
       const { text, span, readings } = parts[finding.part]!;
       return readings[0]!.map((word) => ({
@@ -115,5 +116,5 @@ export function describeWords(
     heard.set(word, { finding, phones: listened.phones });
     return word;
   });
-  return { words, heard };
+  return { words: words.flat(), heard };
 }

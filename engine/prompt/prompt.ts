@@ -14,7 +14,8 @@ import { normalise, type Token } from './normalise.ts';
 import { applyPronunciations, type OnAbsent } from './pronunciations.ts';
 import { accentsIn, type LookUpOptions, lookUpWord, promptWord } from './word.ts';
 
-const PARTS_BETWEEN_PAUSES = 50;
+/** Of all readings, since a year has dozens. */
+const WORDS_BETWEEN_PAUSES = 50;
 
 export interface PromptModels {
   lexicon: Lexicon;
@@ -71,9 +72,13 @@ export async function readPrompt(
 ): Promise<PromptPart[]> {
   const accents = accentsOf(accent);
   const parts: PromptPart[] = [];
+  let sincePause = 0;
   for (const token of normalise(text, lexicon)) {
     parts.push(partOf(text, token, { lexicon, accents }));
-    if (parts.length % PARTS_BETWEEN_PAUSES === 0) await pause?.();
+    sincePause += parts.at(-1)!.readings.flat().length;
+    if (sincePause < WORDS_BETWEEN_PAUSES) continue;
+    sincePause = 0;
+    await pause?.();
   }
   // The caller's own pronunciations come last, because they stay just as they were given.
   putInContext(text, parts);

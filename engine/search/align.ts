@@ -2,13 +2,13 @@
 
 import type { UnscorableReason } from '../../shared/assessment.ts';
 import { type Acoustics, speechFrames } from '../acoustic/acoustics.ts';
-import type { Alignment, Task } from '../artifacts.ts';
+import type { Alignment, Evidence, Task } from '../artifacts.ts';
 import { measureQuality } from '../audio/quality.ts';
 import { gatherEvidence } from '../evidence/evidence.ts';
 import { describeWords, type Words } from '../evidence/words.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { type Manifest, modelName } from '../manifest.ts';
-import type { Steps } from '../steps.ts';
+import { atOnce, type Steps } from '../steps.ts';
 import { choose } from './choice.ts';
 import type { SearchInput } from './emissions.ts';
 import { isKnown, matchFeatures, matchMargin } from './match.ts';
@@ -27,28 +27,32 @@ export function hasSpeech(acoustics: SearchInput): boolean {
 export function* align(task: Task, acoustics: Acoustics, kernels: Kernels, manifest: Manifest): Steps<Alignment> {
   const { choices, accent, strictness, practice, timedSeconds } = task;
   const quality = measureQuality(acoustics, speechFrames(acoustics));
-  const artifact = (found: Words, refusal?: UnscorableReason): Alignment => ({
+  const artifact = ({ words }: Words, evidence: Evidence): Alignment => ({
     model: modelName(manifest),
     accent,
     strictness,
     practice,
     timedSeconds,
     quality,
-    ...(refusal && { refusal }),
-    words: found.words,
-    evidence: gatherEvidence(found, acoustics),
+    words,
+    evidence,
   });
-  if (!hasSpeech(acoustics)) return artifact(NO_WORDS, 'no_speech');
-  if (quality.snrDb < LEAST_SNR_DB) return artifact(NO_WORDS, 'too_noisy');
+  const refuse = (refusal: UnscorableReason): Alignment => ({
+    ...artifact(NO_WORDS, atOnce(gatherEvidence(NO_WORDS, acoustics))),
+    refusal,
+  });
+  if (!hasSpeech(acoustics)) return refuse('no_speech');
+  if (quality.snrDb < LEAST_SNR_DB) return refuse('too_noisy');
 
   const options = { acoustics, costs: manifest.search.costs, kernels };
   const choice = choices && (yield* choose(choices, options));
-  if (choice === null) return artifact(NO_WORDS, 'off_prompt');
+  if (choice === null) return refuse('off_prompt');
   const prompt = choice && task.prompt.length === 0 ? choices![choice.index]! : task.prompt;
-  if (!prompt.some(isKnown)) return { ...artifact(NO_WORDS, 'no_known_words'), choice };
+  if (!prompt.some(isKnown)) return { ...refuse('no_known_words'), choice };
   const result = yield* search({ ...options, prompt });
   if (!result || matchMargin(matchFeatures(result, prompt, acoustics), manifest.search.match) < 0)
-    return { ...artifact(NO_WORDS, 'off_prompt'), ...(task.prompt.length > 0 && { choice }) };
+    return { ...refuse('off_prompt'), ...(task.prompt.length > 0 && { choice }) };
   yield;
-  return { ...artifact(describeWords(result.findings, prompt, acoustics)), choice };
+  const found = yield* describeWords(result.findings, prompt, acoustics);
+  return { ...artifact(found, yield* gatherEvidence(found, acoustics)), choice };
 }

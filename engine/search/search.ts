@@ -41,6 +41,7 @@ export function* search(options: SearchOptions): Steps<SearchResult | null> {
   const { acoustics, prompt, costs, kernels } = options;
   const withGuesses = prompt.some((part) => part.readings.some((words) => words.some((word) => word.guessed)));
   const emissions = emissionsOf(acoustics, costs, withGuesses);
+  yield;
   const graph = promptGraph(prompt, costs);
   const beam = costs.jump + LONGEST_JUMP_WORDS * costs.wordPassed;
   const path = yield* kernels.viterbi(emissions.scores, emissions.width, graph, beam);

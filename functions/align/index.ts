@@ -8,9 +8,11 @@ export class Align extends WorkerEntrypoint<Cloudflare.Env> {
   async run(submission: Submission): Promise<Alignment> {
     const seconds = submission.samples.length / SAMPLE_RATE;
     const pause = (): Promise<void> => giveWay(seconds);
+    await pause();
     const acoustics = await engine.hear(submission.samples, { pause });
     // The call keeps its argument alive, and the search needs the memory: five minutes of samples are 10 MB.
     submission.samples = new Int16Array();
+    await pause();
     const alignment = await engine.align(submission, acoustics, { pause });
     await pause();
     return alignment;

@@ -6,7 +6,7 @@ import { billableSeconds } from '../../shared/billing.ts';
 import { engine } from '../engine.ts';
 import { Admission } from '../isolate/admission.ts';
 import { workBudget } from '../isolate/memory.ts';
-import { scoringSlots } from '../isolate/turns.ts';
+import { giveWay, scoringSlots } from '../isolate/turns.ts';
 import { log } from '../log.ts';
 import { endedState, type Stage, type State, settingsOf } from './state.ts';
 import type { Result, Store } from './store.ts';
@@ -71,6 +71,8 @@ export class Scoring {
     let stage: Stage = 'align';
     try {
       const model = await engine.modelName();
+      // Storing a passage and reading it back are a long step each.
+      await giveWay(this.#store.state?.facts?.audio.durationSeconds ?? 0);
       // After a deploy, what another model made is of no use.
       let result = this.#store.read('result');
       if (result?.artifact.model !== model) result = undefined;

@@ -29,6 +29,7 @@ export function sharingTheThread(work: Admission, allowance: Allowance): DecodeO
       work.release();
       await work.hold(bytes);
     }
+    await giveWay(ASSUMED_SECONDS);
     // The token's other files, which this one waited behind, may have used its share up.
     await allowance.requireWorkLeft();
     return pass();

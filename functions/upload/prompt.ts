@@ -34,7 +34,9 @@ export async function inPromptTurn<T>(
   try {
     await slot.hold(1);
     await giveWay(ASSUMED_SECONDS);
-    return await read({ pause });
+    const result = await read({ pause });
+    await giveWay(ASSUMED_SECONDS);
+    return result;
   } finally {
     slot.release();
   }

@@ -177,6 +177,12 @@ test('a long prompt lets other work in, though it has nothing to guess', async (
   expect(pauses).toBe(10);
 });
 
+test('so does a short one whose numbers have many readings', async () => {
+  let pauses = 0;
+  await engine.readPrompt({ text: '1984, '.repeat(40) }, { pause: async () => void pauses++ });
+  expect(pauses).toBeGreaterThan(9);
+});
+
 test('an entry counts words as they are written, and may name a hyphenated one', async () => {
   const given = [
     { word: 'and', occurrence: 1, accept: ['N'] },
