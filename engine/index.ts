@@ -20,6 +20,7 @@ import { round } from './numbers.ts';
 import { checkedPart } from './prompt/check.ts';
 import { readPrompt } from './prompt/prompt.ts';
 import { readTask } from './prompt/task.ts';
+import { readEach } from './prompt/texts.ts';
 import { align } from './search/align.ts';
 import { atOnce, type Steps, withPauses } from './steps.ts';
 import { aggregate } from './verdict/aggregate.ts';
@@ -75,6 +76,15 @@ class Engine {
   /** A request's prompt, choices and settings. With the samples, they are a submission. */
   async readTask(fields: JudgedFields, { pause }: StageOptions = {}): Promise<Task> {
     return readTask(fields, { ...(await this.models.forPrompts()), pause });
+  }
+
+  /** Throws the `Problem` that an assessment of any of a sitting's texts would meet. */
+  async requireReadable(
+    { texts, pronunciations = [], accent }: Omit<PromptFields, 'text'> & { texts: readonly string[] },
+    { pause }: StageOptions = {},
+  ): Promise<void> {
+    const options = { ...(await this.models.forPrompts()), accent, pause };
+    for await (const _ of readEach({ field: 'texts', texts, pronunciations }, options)) await pause?.();
   }
 
   async checkPrompt(fields: PromptFields, options?: StageOptions): Promise<CheckedPrompt> {

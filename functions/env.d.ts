@@ -2,7 +2,7 @@ declare namespace Cloudflare {
   interface Env {
     ASSETS: Fetcher;
     ASSESSMENTS: DurableObjectNamespace<import('./chain/index.ts').AssessmentChain>;
-    SUBJECTS: DurableObjectNamespace<import('./chain/subject.ts').SubjectIndex>;
+    SUBJECTS: DurableObjectNamespace<import('./subject/index.ts').SubjectIndex>;
     DB: D1Database;
     KEY_RATE: RateLimit;
     TOKEN_RATE: RateLimit;

@@ -16,6 +16,7 @@ const settings = z.strictObject({
   name: labelSchema,
   origins: z.array(origin).max(50).describe('The web pages that may call with its tokens.'),
   retainSeconds: retainSchema.describe('How long its assessments are kept. A request may ask for less.'),
+  retainAudioSeconds: retainSchema.describe('How long its recordings are kept, where no request or token says.'),
   monthlyCapSeconds: z.int().min(0).nullable(),
   webhookUrl: z.url().max(2000).nullable(),
   stripeCustomerId: z
@@ -28,6 +29,7 @@ const jurisdiction = z.literal('eu').nullable().describe('Where its assessments 
 export const DEFAULT_SETTINGS = {
   origins: [],
   retainSeconds: RETAIN_SECONDS,
+  retainAudioSeconds: 0,
   monthlyCapSeconds: null,
   webhookUrl: null,
   stripeCustomerId: null,
@@ -77,12 +79,17 @@ export type ShownKey = z.infer<typeof shownKeySchema>;
 export type Usage = z.infer<typeof usageSchema>;
 
 /** What an app's token allows. */
-export interface Grant extends Omit<TokenRequest, 'ttlSeconds' | 'text'> {
+export interface Grant extends Omit<TokenRequest, 'ttlSeconds' | 'text' | 'texts' | 'choices' | 'pronunciations'> {
   id: string;
   /** Epoch milliseconds. Erasing the subject ends the tokens issued before. */
   issuedAt?: number;
-  /** A digest of the prompt. The subject's object has its text. */
+  /** Whether the subject's object has the rest: its texts, choices or pronunciations. */
+  isPartlyKept?: true;
+  /** A digest of its `text`. */
   prompt?: string;
+  /** How many `texts` it has. */
+  textCount?: number;
+  choicesDigest?: string;
 }
 
 /** A tenant's key, an app's token, or a token of Azure's protocol. */
@@ -91,6 +98,7 @@ export interface Caller {
   keyId: string;
   /** For a token of either kind. */
   tokenId?: string;
+  expiresAt?: string;
   tenant: Tenant;
   /** Billed this month, as it was up to a minute ago. */
   monthSeconds: number;

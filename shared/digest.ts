@@ -10,3 +10,8 @@ export async function digest(...values: unknown[]): Promise<string> {
 export function randomHex(bytes: number): string {
   return hex(crypto.getRandomValues(new Uint8Array(bytes)));
 }
+
+/** A form rewrites line ends, so white space does not count. */
+export function promptDigest(text: string): Promise<string> {
+  return digest(text.trim().split(/\s+/));
+}

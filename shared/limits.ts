@@ -15,6 +15,7 @@ export const MAX_AUDIO_PARTS = 1000;
 export const MAX_WORDS = 1000;
 export const MAX_TEXT_CHARACTERS = 20_000;
 export const MAX_CHOICES = 20;
+export const MAX_TOKEN_TEXTS = 100;
 export const MAX_WORD_LETTERS = 45;
 export const MAX_NUMBER_DIGITS = 30;
 /** Over every reading and pronunciation of a prompt. It bounds the alignment graph: plain prose has 5 a word. */
@@ -22,6 +23,8 @@ export const MAX_PROMPT_PHONES = 30_000;
 export const MAX_FIELD_BYTES = 256 * 1024;
 /** Of an Idempotency-Key. */
 export const MAX_KEY_CHARACTERS = 255;
+/** Of a list. */
+export const MAX_PAGE_ROWS = 100;
 export const MAX_METADATA_BYTES = 4096;
 export const MAX_METADATA_DEPTH = 16;
 /** Five minutes of 16 kHz WAV in base64. Parsing it takes some times that much memory. */

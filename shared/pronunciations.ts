@@ -8,6 +8,7 @@ export const pronunciationsSchema = z
       word: z.string().min(1).max(200),
       occurrence: z.int().min(1).optional(),
       accept: z.array(z.string()).min(1).max(16),
+      optional: z.boolean().optional().describe('With `true`, the prompt need not have the word.'),
     }),
   )
   .max(2 * MAX_WORDS);

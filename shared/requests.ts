@@ -3,7 +3,14 @@
 import { z } from 'zod';
 import { accentSchema, choicesSchema, strictnessSchema, timedSecondsSchema } from './assessment.ts';
 import { practiceSchema } from './confusions.ts';
-import { MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_RETAIN_SECONDS, MAX_TEXT_CHARACTERS } from './limits.ts';
+import {
+  MAX_METADATA_BYTES,
+  MAX_METADATA_DEPTH,
+  MAX_PAGE_ROWS,
+  MAX_RETAIN_SECONDS,
+  MAX_TEXT_CHARACTERS,
+  MAX_TOKEN_TEXTS,
+} from './limits.ts';
 import { pronunciationsSchema } from './pronunciations.ts';
 
 /** A caller's own name for something. No address could name a subject called "." or "..". */
@@ -53,13 +60,31 @@ export const checkSchema = fieldsSchema
   .pick({ pronunciations: true, accent: true })
   .extend({ text: z.string().describe('The prompt.') });
 
+const tokenText = z.string().min(1).max(MAX_TEXT_CHARACTERS);
+
 export const tokenRequestSchema = z.strictObject({
   subject: labelSchema,
   ttlSeconds: z.int().min(1).max(86_400).default(900),
-  text: z.string().min(1).max(MAX_TEXT_CHARACTERS).optional().describe('The only prompt that it may score.'),
+  text: tokenText.optional().describe('The only prompt that it may score.'),
+  texts: z
+    .array(tokenText)
+    .min(1)
+    .max(MAX_TOKEN_TEXTS)
+    .optional()
+    .describe('In place of `text`: the prompts of a sitting.'),
+  showTexts: z
+    .boolean()
+    .optional()
+    .describe('Lets its holder read its prompts and choices, as the page does to lead a sitting.'),
+  choices: choicesSchema.optional(),
+  timedSeconds: timedSecondsSchema.optional(),
+  pronunciations: pronunciationsSchema.optional().describe('Each is used in every prompt that has its word.'),
   accent: accentSchema.optional(),
   strictness: strictnessSchema.optional(),
-  maxAssessments: z.int().min(1).max(1000).optional(),
+  maxAssessments: z.int().min(1).max(1000).optional().describe('With `texts`, for each of them.'),
+  retainAudioSeconds: retainSchema
+    .optional()
+    .describe("How long its recordings are kept. By default the tenant's setting."),
   reference: labelSchema.optional().describe('Given to each of its assessments.'),
   anyReference: z.boolean().optional().describe('Lets the app choose each `reference`. Never for a mark that counts.'),
   model: labelSchema.optional().describe('Pinned for each of its assessments.'),
@@ -79,6 +104,9 @@ export const tokenStatusSchema = tokenSchema.omit({ token: true }).extend({
     .describe('The fields that the app cannot choose freely.'),
   accent: accentSchema.optional().describe('There if it is fixed.'),
   strictness: strictnessSchema.optional().describe('There if it is fixed.'),
+  timedSeconds: timedSecondsSchema.optional().describe('There if the token has it.'),
+  texts: z.array(z.string()).optional().describe('With `showTexts`: its `texts`, or its one `text`.'),
+  choices: choicesSchema.optional().describe('With `showTexts`.'),
   attemptsLeft: z
     .array(z.int())
     .nullable()
@@ -86,6 +114,8 @@ export const tokenStatusSchema = tokenSchema.omit({ token: true }).extend({
 });
 
 const day = z.union([z.iso.date(), z.iso.datetime({ offset: true })], 'It must be a date such as 2027-01-31.');
+
+const format = z.enum(['json', 'csv']).optional();
 
 /** What both a list and a summary can be narrowed to. */
 const filters = {
@@ -106,22 +136,19 @@ export const summaryQuerySchema = z.object({ ...filters, attempts: attemptsSchem
 
 export const listQuerySchema = z.object({
   subject: labelSchema.optional(),
-  reference: labelSchema.optional(),
-  tokenId: z
-    .string()
-    .regex(/^[0-9a-f]{24}$/, 'It must be the tokenId that came with a token, and not the token.')
-    .optional(),
+  ...filters,
   cursor: z
     .string()
     .regex(/^\d{1,15}-[0-9a-f]{64}$/, 'It must be the cursor of the page before.')
     .optional(),
-  limit: z.coerce.number().int().min(1).max(100).default(20),
+  limit: z.coerce.number().int().min(1).max(MAX_PAGE_ROWS).optional().describe('By default 20, and for CSV all.'),
+  format,
 });
 
 export const usageQuerySchema = z.object({
   from: day.optional().describe('The first day, in UTC. By default the first of this month.'),
   to: day.optional().describe('The last day. By default today.'),
-  format: z.enum(['json', 'csv']).optional(),
+  format,
 });
 
 export type Fields = z.infer<typeof fieldsSchema>;

@@ -57,6 +57,8 @@ export interface AssessOptions extends CallOptions {
   idempotencyKey?: string | null;
 }
 
+export type ListFilter = Omit<ListQuery, 'format'>;
+
 const POLL_MS = { first: 300, longest: 5000 };
 
 function formOf({ audio, ...fields }: AssessRequest): FormData {
@@ -152,8 +154,14 @@ export class Phonemark {
     return this.request('GET', `${pathOf(id)}/audio`, undefined, { ...options, blob: true });
   }
 
-  list(filter: Partial<ListQuery> = {}, options?: CallOptions): Promise<Page> {
+  list(filter: ListFilter = {}, options?: CallOptions): Promise<Page> {
     return this.request('GET', `/v1/assessments${query(filter)}`, undefined, options);
+  }
+
+  /** Every assessment that matches, as a file for a spreadsheet. */
+  listCsv(filter: Omit<ListFilter, 'cursor' | 'limit'> = {}, options?: CallOptions): Promise<Blob> {
+    const path = `/v1/assessments${query({ ...filter, format: 'csv' })}`;
+    return this.request('GET', path, undefined, { ...options, blob: true });
   }
 
   /**

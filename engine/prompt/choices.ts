@@ -4,12 +4,8 @@ import { MAX_PROMPT_PHONES, MAX_TEXT_CHARACTERS, MAX_WORDS } from '../../shared/
 import { Problem } from '../../shared/problem.ts';
 import type { Pronunciations } from '../../shared/pronunciations.ts';
 import type { PromptPart } from '../artifacts.ts';
-import { type PromptOptions, promptPhones, readPrompt } from './prompt.ts';
-
-/** A form rewrites line ends, so white space does not count. */
-function comparable(text: string): string {
-  return text.normalize().trim().replace(/\s+/g, ' ');
-}
+import { type PromptOptions, promptPhones } from './prompt.ts';
+import { comparable, readEach } from './texts.ts';
 
 export function requireAmong(text: string, choices: readonly string[]): void {
   if (!choices.map(comparable).includes(comparable(text)))
@@ -19,13 +15,6 @@ export function requireAmong(text: string, choices: readonly string[]): void {
     );
 }
 
-function requireDistinct(choices: readonly string[]): void {
-  const texts = choices.map(comparable);
-  const again = texts.findIndex((text, index) => texts.indexOf(text) < index);
-  if (again >= 0)
-    throw new Problem('invalid_request', `choices[${again}] is the same as choices[${texts.indexOf(texts[again]!)}].`);
-}
-
 function tooLong(): Problem {
   return new Problem(
     'prompt_too_long',
@@ -33,25 +22,14 @@ function tooLong(): Problem {
   );
 }
 
-/** An entry of `pronunciations` holds in each choice that has its word, and some choice must. */
 export async function readChoices(
   choices: readonly string[],
   pronunciations: Pronunciations,
   options: PromptOptions,
 ): Promise<PromptPart[][]> {
-  requireDistinct(choices);
   if (choices.join('').length > MAX_TEXT_CHARACTERS) throw tooLong();
-  const absences = new Map<object, number>();
-  const onAbsent = (entry: object, problem: Problem): void => {
-    absences.set(entry, (absences.get(entry) ?? 0) + 1);
-    if (absences.get(entry) === choices.length) throw problem;
-  };
   const prompts: PromptPart[][] = [];
-  for (const [index, text] of choices.entries()) {
-    const prompt = await readPrompt(text, pronunciations, { ...options, onAbsent }).catch((error: unknown) => {
-      const isOwn = error instanceof Problem && error.code !== 'invalid_pronunciation';
-      throw isOwn ? new Problem(error.code, `choices[${index}]: ${error.message}`) : error;
-    });
+  for await (const prompt of readEach({ field: 'choices', texts: choices, pronunciations }, options)) {
     prompts.push(prompt);
     if (prompts.flat().length > MAX_WORDS || promptPhones(prompts.flat()) > MAX_PROMPT_PHONES) throw tooLong();
   }

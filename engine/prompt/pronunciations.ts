@@ -74,9 +74,18 @@ export function applyPronunciations(
   for (const entry of entries.toSorted((a, b) => (b.occurrence ?? 0) - (a.occurrence ?? 0))) {
     const { word, occurrence, accept } = entry;
     const name = key(word);
+    if (seen.has(`${occurrence} ${name}`)) {
+      throw new Problem(
+        'invalid_pronunciation',
+        `${quote(word)} has two entries. Put every pronunciation in one "accept" list.`,
+      );
+    }
+    seen.add(`${occurrence} ${name}`);
+    const accepted = accept.map((written) => parseAccepted(word, written));
     const found =
       written.get(name) ?? parts.filter((part) => part.readings.flat().some(({ spoken }) => spoken === name));
     if (found.length < (occurrence ?? 1)) {
+      if (entry.optional) continue;
       const times = found.length
         ? `only ${found.length} time${found.length > 1 ? 's' : ''}, so it has no occurrence ${occurrence}`
         : 'nowhere';
@@ -88,14 +97,6 @@ export function applyPronunciations(
       onAbsent(entry, problem);
       continue;
     }
-    if (seen.has(`${occurrence} ${name}`)) {
-      throw new Problem(
-        'invalid_pronunciation',
-        `${quote(word)} has two entries. Put every pronunciation in one "accept" list.`,
-      );
-    }
-    seen.add(`${occurrence} ${name}`);
-    const accepted = accept.map((written) => parseAccepted(word, written));
     const replaced = (spoken: string, listed: string[]): PromptWord => {
       const phones = accepted.map((sounds) => withStress(sounds, listed));
       return promptWord(spoken, accents, () => phones);

@@ -19,6 +19,10 @@ function signingSecret(env: Cloudflare.Env, keyId: unknown): Promise<string> {
   return digest(env.PHONEMARK_TOKEN_SECRET, keyId === CONFIGURED_KEY && env.PHONEMARK_API_KEY);
 }
 
+function expiryOf({ exp }: Claims): string {
+  return new Date(1000 * exp).toISOString();
+}
+
 export function newTokenId(): string {
   return randomHex(12);
 }
@@ -39,7 +43,7 @@ export async function issueToken(
   return {
     token: await sign(claims, await signingSecret(env, keyId), 'HS256'),
     tokenId,
-    expiresAt: new Date(1000 * claims.exp).toISOString(),
+    expiresAt: expiryOf(claims),
   };
 }
 
@@ -74,7 +78,13 @@ export async function identify(env: Cloudflare.Env, credential: string, find: Fi
   }
   const claims = env.PHONEMARK_TOKEN_SECRET ? await readClaims(env, credential) : 'unknown';
   if (typeof claims === 'string') return claims;
-  const { grant, id } = claims;
+  const { grant, id, keyId: issuer } = claims;
   const kind = grant ? 'token' : 'azure';
-  return callerOf(await find(claims.keyId), { kind, keyId: claims.keyId, tokenId: grant?.id ?? id, grant });
+  return callerOf(await find(issuer), {
+    kind,
+    keyId: issuer,
+    tokenId: grant?.id ?? id,
+    expiresAt: expiryOf(claims),
+    grant,
+  });
 }

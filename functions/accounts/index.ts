@@ -1,12 +1,12 @@
 import { WorkerEntrypoint } from 'cloudflare:workers';
 import type { Entry, Grant, Key, NewTenant, ShownKey, Tenant, TenantChange, Usage } from '../../shared/accounts.ts';
 import type { WebhookEvent } from '../../shared/assessment.ts';
-import type { ListQuery, Token } from '../../shared/requests.ts';
+import type { Token } from '../../shared/requests.ts';
 import { type Identity, identify, issueToken } from './credentials.ts';
 import { findAccount, forgetAccounts } from './directory.ts';
 import { createKey, listKeys, revokeKey } from './keys.ts';
 import { bill, pruneLedger, readMonth, readUsage } from './ledger.ts';
-import { listRecords, record } from './records.ts';
+import { listRecords, type RecordFilter, record } from './records.ts';
 import { freezeUsage, reportToStripe } from './stripe.ts';
 import { changeTenant, createTenant, listTenants, readTenant } from './tenants.ts';
 import { sendWebhook, type WebhookOutcome } from './webhooks.ts';
@@ -57,7 +57,7 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
     await DB.batch([bill(DB, entry), ...(await record(DB, entry))]);
   }
 
-  listRecords(tenant: string, query: ListQuery): ReturnType<typeof listRecords> {
+  listRecords(tenant: string, query: RecordFilter): ReturnType<typeof listRecords> {
     return listRecords(this.env.DB, tenant, query);
   }
 

@@ -1,17 +1,15 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { assessmentSchema, type Page, pageSchema, type Summary } from '../../shared/assessment.ts';
+import { assessmentSchema } from '../../shared/assessment.ts';
 import { MAX_KEY_CHARACTERS } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
-import { fieldsSchema, listQuerySchema } from '../../shared/requests.ts';
+import { fieldsSchema } from '../../shared/requests.ts';
 import { chainOf, notFound, readerOf } from '../chain/objects.ts';
 import { assess } from '../upload/assess.ts';
 import { jsonBodySchema, readForm } from '../upload/form.ts';
-import { subjectUnder } from '../upload/terms.ts';
-import { type Api, accounts } from './context.ts';
+import type { Api } from './context.ts';
 import { addRoute, answer, NO_CONTENT } from './openapi.ts';
 
-const READS_AT_ONCE = 10;
 const ASSESSMENT = answer('Assessment', assessmentSchema);
 
 export const assessments = new OpenAPIHono<Api>();
@@ -44,28 +42,6 @@ addRoute(
     const assessment = await assess(c, { read: (admission) => readForm(c.req.raw, admission), awaited });
     c.header('Location', `/v1/assessments/${assessment.id}`);
     return awaited ? c.json(assessment) : c.json(assessment, 202, { 'Preference-Applied': 'respond-async' });
-  },
-);
-
-addRoute(
-  assessments,
-  {
-    name: 'list',
-    method: 'get',
-    path: '/v1/assessments',
-    summary: 'List those that have ended, newest first',
-    roles: ['key', 'token'],
-    query: listQuerySchema,
-    responses: { 200: answer('Page', pageSchema) },
-  },
-  async (c, { query }) => {
-    const reader = readerOf(c.var.caller);
-    const subject = subjectUnder(c.var.caller.grant, query.subject);
-    const { ids, cursor } = await accounts().listRecords(reader.tenant, { ...query, subject });
-    const found: (Summary | null)[] = [];
-    while (ids.length)
-      found.push(...(await Promise.all(ids.splice(0, READS_AT_ONCE).map((id) => chainOf(c.env, id).summary(reader)))));
-    return c.json({ assessments: found.filter((one) => one !== null), cursor } satisfies Page);
   },
 );
 

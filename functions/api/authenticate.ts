@@ -65,11 +65,9 @@ export async function authenticate(c: Context<Api>): Promise<Role> {
   return identity.kind;
 }
 
-async function readTokenRecord(c: Context<Api>, { tenant, grant }: Caller): Promise<void> {
-  if (!grant) return;
-  const record = await (await subjectOf(c.env, tenant, grant.subject)).readToken(grant);
-  if (!record) throw new Problem('unauthorized', "That token ended when its subject's data was erased.");
-  c.set('tokenRecord', record);
+async function requireSubjectNotErased(env: Cloudflare.Env, { tenant, grant }: Caller): Promise<void> {
+  if (grant && (await (await subjectOf(env, tenant, grant.subject)).wasErasedSince(grant.issuedAt)))
+    throw new Problem('unauthorized', "That token ended when its subject's data was erased.");
 }
 
 export function allow(...roles: Role[]): MiddlewareHandler<Api> {
@@ -85,7 +83,7 @@ export function allow(...roles: Role[]): MiddlewareHandler<Api> {
     if (role !== 'key' && !isOriginAllowed(c, caller))
       throw new Problem('origin_not_allowed', `${quote(c.req.header('Origin')!)} is not among this tenant's origins.`);
     await limitRate(c.env, caller);
-    await readTokenRecord(c, caller);
+    await requireSubjectNotErased(c.env, caller);
     await next();
   };
 }

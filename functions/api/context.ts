@@ -1,7 +1,6 @@
 import { exports } from 'cloudflare:workers';
 import type { Caller } from '../../shared/accounts.ts';
 import type { Accounts } from '../accounts/index.ts';
-import type { TokenRecord } from '../chain/subject.ts';
 import type { Owner } from '../isolate/budget.ts';
 
 export interface Api {
@@ -10,8 +9,6 @@ export interface Api {
     startedAt: number;
     /** Set by `allow`. */
     caller: Caller;
-    /** Set by `allow`, for an app's token. */
-    tokenRecord?: TokenRecord;
     /** For the request's log event. */
     logged: object;
   };

@@ -18,5 +18,5 @@ export async function cors(c: Context<Api>, next: Next): Promise<void> {
   c.header('Vary', 'Origin');
   if (!origin || (c.var.caller && !isOriginAllowed(c, c.var.caller))) return;
   c.header('Access-Control-Allow-Origin', origin);
-  c.header('Access-Control-Expose-Headers', 'Location, Retry-After, Idempotent-Replayed');
+  c.header('Access-Control-Expose-Headers', 'Link, Location, Retry-After, Idempotent-Replayed');
 }

@@ -12,6 +12,7 @@ import { cors } from './cors.ts';
 import { drain } from './drain.ts';
 import { health } from './health.ts';
 import { keys } from './keys.ts';
+import { lists } from './lists.ts';
 import { addDescription } from './openapi.ts';
 import { answerError, answerWrongMethod } from './problems.ts';
 import { prompts } from './prompts.ts';
@@ -32,7 +33,7 @@ app.use(async (c, next) => {
   await logRequest(c);
 });
 app.use(cors, requireConfiguration, methodNotAllowed({ app, onMethodNotAllowed: answerWrongMethod }));
-for (const routes of [assessments, subjects, prompts, tokens, usage, tenants, keys, health, azure])
+for (const routes of [assessments, lists, subjects, prompts, tokens, usage, tenants, keys, health, azure])
   app.route('/', routes);
 addDescription(app);
 app.notFound((c) =>

@@ -4,6 +4,7 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { z } from 'zod';
 import {
+  DEFAULT_SETTINGS,
   newTenantSchema,
   type Tenant,
   type TenantChange,
@@ -11,6 +12,7 @@ import {
   tenantSchema,
 } from '../../shared/accounts.ts';
 import { Problem } from '../../shared/problem.ts';
+import { requireAudioWithin } from '../upload/terms.ts';
 import { type Api, accounts } from './context.ts';
 import { addRoute, answer } from './openapi.ts';
 import { found } from './problems.ts';
@@ -38,6 +40,14 @@ function checkWebhook<T extends TenantChange>(c: Context<Api>, settings: T): T {
   return settings;
 }
 
+/** Otherwise an appeal would find the recording gone sooner than its tenant was led to expect. */
+function checkRetention({
+  retainSeconds,
+  retainAudioSeconds,
+}: Pick<Tenant, 'retainSeconds' | 'retainAudioSeconds'>): void {
+  requireAudioWithin(retainSeconds, retainAudioSeconds);
+}
+
 export const tenants = new OpenAPIHono<Api>();
 
 addRoute(
@@ -51,7 +61,10 @@ addRoute(
     body: newTenantSchema,
     responses: { 201: TENANT },
   },
-  async (c, { body }) => c.json(await accounts().createTenant(checkWebhook(c, body)), 201),
+  async (c, { body }) => {
+    checkRetention({ ...DEFAULT_SETTINGS, ...body });
+    return c.json(await accounts().createTenant(checkWebhook(c, body)), 201);
+  },
 );
 
 addRoute(
@@ -91,6 +104,9 @@ addRoute(
     body: tenantChangeSchema,
     responses: { 200: TENANT },
   },
-  async (c, { body }) =>
-    c.json(found('tenant', await accounts().changeTenant(c.req.param('id'), checkWebhook(c, body)))),
+  async (c, { body }) => {
+    const tenant = await tenantNamed(c.req.param('id'));
+    checkRetention({ ...tenant, ...body });
+    return c.json(found('tenant', await accounts().changeTenant(tenant.id, checkWebhook(c, body))));
+  },
 );

@@ -2,14 +2,17 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import type { Grant } from '../../shared/accounts.ts';
 import { Problem } from '../../shared/problem.ts';
-import { type Token, tokenRequestSchema, tokenSchema } from '../../shared/requests.ts';
-import { requireModel } from '../../shared/validate.ts';
-import { newTokenId } from '../accounts/credentials.ts';
+import {
+  type Token,
+  type TokenStatus,
+  tokenRequestSchema,
+  tokenSchema,
+  tokenStatusSchema,
+} from '../../shared/requests.ts';
 import { subjectOf } from '../chain/objects.ts';
-import { engine } from '../engine.ts';
-import { inPromptTurn } from '../upload/prompt.ts';
-import { promptDigest } from '../upload/terms.ts';
-import { type Api, accounts, ownerOf } from './context.ts';
+import { fixedBy, namesItsPrompts } from '../upload/terms.ts';
+import { type Api, accounts } from './context.ts';
+import { grantOf } from './grants.ts';
 import { addRoute, answer } from './openapi.ts';
 
 export function issueToken(c: Context<Api>, ttlSeconds: number, grant?: Grant): Promise<Token> {
@@ -34,16 +37,41 @@ addRoute(
     body: tokenRequestSchema,
     responses: { 200: answer('Token', tokenSchema) },
   },
-  async (c, { body: { ttlSeconds, text, ...asked } }) => {
-    // A wrong model or an unreadable prompt is refused now, and not when a candidate has recorded.
-    requireModel(asked.model, await engine.modelName());
-    if (text)
-      await inPromptTurn(ownerOf(c.var.caller), text, (options) =>
-        engine.readPrompt({ text, accent: asked.accent }, options),
-      );
-    const grant = { ...asked, id: newTokenId(), issuedAt: Date.now(), prompt: text && (await promptDigest(text)) };
+  async (c, { body: { ttlSeconds, ...asked } }) => {
+    const { caller } = c.var;
+    const { grant, kept } = await grantOf(caller, asked);
     const token = await issueToken(c, ttlSeconds, grant);
-    if (text) await (await subjectOf(c.env, c.var.caller.tenant, grant.subject)).keepPrompt(grant.id, text);
+    if (kept) await (await subjectOf(c.env, caller.tenant, grant.subject)).keepGrant(grant.id, kept);
     return c.json(token);
+  },
+);
+
+addRoute(
+  tokens,
+  {
+    name: 'checkToken',
+    method: 'get',
+    path: '/v1/tokens/current',
+    summary: "What the caller's token still allows",
+    roles: ['token'],
+    responses: { 200: answer('TokenStatus', tokenStatusSchema) },
+  },
+  async (c) => {
+    const { tenant, expiresAt } = c.var.caller;
+    const grant = c.var.caller.grant!;
+    const { id, subject, reference } = grant;
+    const settings = fixedBy(grant);
+    const names = Object.keys(settings).map((name) => (name === 'choicesDigest' ? 'choices' : name));
+    return c.json({
+      tokenId: id,
+      expiresAt: expiresAt!,
+      subject,
+      reference,
+      fixed: (namesItsPrompts(grant) ? ['text', ...names] : names) as TokenStatus['fixed'],
+      accent: settings.accent,
+      strictness: settings.strictness,
+      timedSeconds: settings.timedSeconds,
+      ...(await (await subjectOf(c.env, tenant, subject)).describeGrant(grant)),
+    } satisfies TokenStatus);
   },
 );

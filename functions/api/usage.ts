@@ -5,10 +5,11 @@ import { usageSchema } from '../../shared/accounts.ts';
 import { Problem } from '../../shared/problem.ts';
 import { usageQuerySchema } from '../../shared/requests.ts';
 import { type Api, accounts } from './context.ts';
-import { addRoute, answer } from './openapi.ts';
+import { answerOrCsv, CSV_TYPE, wantsCsv } from './csv.ts';
+import { addRoute } from './openapi.ts';
 import { tenantNamed } from './tenants.ts';
 
-const USAGE = { description: 'Usage', content: { ...answer('Usage', usageSchema).content, 'text/csv': {} } };
+const USAGE = answerOrCsv('Usage', usageSchema);
 
 function dayOf(time: string | number): string {
   return new Date(time).toISOString().slice(0, 10);
@@ -23,14 +24,12 @@ async function answerUsage(
   const from = query.from ? dayOf(query.from) : `${to.slice(0, 8)}01`;
   if (from > to) throw new Problem('invalid_request', `"from" (${from}) is after "to" (${to}).`);
   const used = await accounts().readUsage(tenant, from, to);
-  if ((query.format ?? (c.req.header('Accept')?.includes('text/csv') && 'csv')) !== 'csv') return c.json(used);
+  if (!wantsCsv(c, query.format)) return c.json(used);
   // Dates and numbers alone, which need no quoting.
   const rows = used.days.map(
     ({ date, assessments, billableSeconds }) => `${date},${assessments},${billableSeconds}\r\n`,
   );
-  return c.body(`date,assessments,billableSeconds\r\n${rows.join('')}`, 200, {
-    'Content-Type': 'text/csv; charset=utf-8',
-  });
+  return c.body(`date,assessments,billableSeconds\r\n${rows.join('')}`, 200, CSV_TYPE);
 }
 
 export const usage = new OpenAPIHono<Api>();

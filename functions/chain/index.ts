@@ -6,8 +6,18 @@ import { type Payloads, receive } from './hand-over.ts';
 import { deletePersonalData, Outbox, type Recipient } from './outbox.ts';
 import { present } from './present.ts';
 import { Scoring, type Stages, type Timings, takeLeases } from './scoring.ts';
-import { earlyTombstone, isExpired, mayRead, newState, type Reader, type State, type Terms } from './state.ts';
+import {
+  earlyTombstone,
+  isExpired,
+  isListed,
+  mayRead,
+  newState,
+  type Reader,
+  type State,
+  type Terms,
+} from './state.ts';
 import { Store } from './store.ts';
+import { type FiledTally, filedTallyOf } from './tally.ts';
 
 /** How soon the alarm takes up work that has died. If the work is still going, the alarm only waits for it. */
 const WATCHDOG_MS = 3000;
@@ -27,7 +37,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   readonly #id = this.ctx.id.toString();
   readonly #store = new Store(this.ctx.storage);
   readonly #scoring = new Scoring(this.#id, this.#store);
-  readonly #outbox = new Outbox(this.#id, this.ctx.storage, this.#store);
+  readonly #outbox = new Outbox(this.ctx, this.env, this.#store);
   #receiving: Promise<unknown> | undefined;
   #running: Promise<void> | undefined;
   #sending: Promise<void> | undefined;
@@ -101,6 +111,16 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     return words ? (summary as Summary) : null;
   }
 
+  /** For its subject's object, which will be told when this is gone. */
+  async tally(reader: Reader, subjectIndex: string): Promise<FiledTally | 'absent' | 'expired' | 'gone'> {
+    const state = this.#store.state;
+    if (!state) return 'absent';
+    if (!mayRead(state, reader)) return 'gone';
+    if (!state.attempt && !isListed(state)) return 'expired';
+    if (!state.subjectIndex) this.#store.state = { ...state, subjectIndex };
+    return filedTallyOf(present(this.#id, state, this.#store));
+  }
+
   /** Null past the last row, and where no audio is kept. */
   audioRow(reader: Reader, row: number): Uint8Array | null {
     const state = this.#store.state;
@@ -131,16 +151,27 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     return { assessment, timings: this.#scoring.timings };
   }
 
-  /** With `expected`, an assessment may be on its way here, and is refused when it arrives. */
-  async erase(reader: Reader, expected = false): Promise<boolean> {
+  /** The subject is told at once, so that a summary which is asked for next does not have it. */
+  async erase(reader: Reader): Promise<boolean> {
     const state = this.#store.state;
-    const found = mayRead(state, reader);
-    if (found) deletePersonalData(this.#store, state);
-    else if (state || !expected) return false;
+    if (!mayRead(state, reader)) return false;
+    deletePersonalData(this.#store, state);
+    await Promise.all([this.#outbox.tellSubject(this.#store.state!), this.#sendErasure()]);
+    return !isExpired(state);
+  }
+
+  /** For its subject's object. If it is `expected`, an assessment may be on its way here, and is refused when it arrives. */
+  async eraseWithSubject(reader: Reader, expected: boolean): Promise<void> {
+    const state = this.#store.state;
+    if (mayRead(state, reader)) deletePersonalData(this.#store, { ...state, subjectIndex: undefined });
+    else if (state || !expected) return;
     else this.#store.state = earlyTombstone(reader.tenant, Date.now());
+    await this.#sendErasure();
+  }
+
+  async #sendErasure(): Promise<void> {
     await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
     this.#sendSoon();
-    return found && !isExpired(state);
   }
 
   override async alarm(): Promise<void> {

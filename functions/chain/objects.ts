@@ -4,8 +4,8 @@ import type { Caller, Tenant } from '../../shared/accounts.ts';
 import { digest } from '../../shared/digest.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Remote } from '../api/context.ts';
+import type { SubjectIndex } from '../subject/index.ts';
 import type { AssessmentChain, Reader } from './index.ts';
-import type { SubjectIndex } from './subject.ts';
 
 export function notFound(): Problem {
   return new Problem('not_found', 'There is no such assessment. It may have expired or been deleted.');
@@ -48,4 +48,9 @@ export async function subjectOf(
   subject: string,
 ): Promise<DurableObjectStub<SubjectIndex>> {
   return inJurisdiction(env.SUBJECTS, env, tenant).getByName(await digest(tenant.id, subject));
+}
+
+/** By the id that an assessment has stored. */
+export function subjectAt({ SUBJECTS }: Cloudflare.Env, id: string): DurableObjectStub<SubjectIndex> {
+  return SUBJECTS.get(SUBJECTS.idFromString(id));
 }

@@ -1,11 +1,13 @@
-// What is left to do once an assessment has ended: send its bill to the ledger, send its webhook, and delete what has
-// expired. The object's one alarm serves whichever is due first.
+// What is left to do once an assessment has ended: send its bill to the ledger and its tally to its subject, send its
+// webhook, and delete what has expired. The object's one alarm serves whichever is due first.
 
 import type { Accounts } from '../accounts/index.ts';
 import { log } from '../log.ts';
+import { subjectAt } from './objects.ts';
 import { present } from './present.ts';
-import { type Delivery, readableUntil, type State, tombstone } from './state.ts';
+import { type Delivery, isListed, readableUntil, type State, tombstone } from './state.ts';
 import type { Store } from './store.ts';
+import { filedTallyOf } from './tally.ts';
 
 /** Between tries. A webhook is given up after the last, about a day in all. */
 const RETRY_SECONDS = [2, 10, 60, 300, 1800, 7200, 18_000, 28_800, 36_000];
@@ -36,10 +38,12 @@ export class Outbox {
   readonly #id: string;
   readonly #storage: DurableObjectStorage;
   readonly #store: Store;
+  readonly #env: Cloudflare.Env;
 
-  constructor(id: string, storage: DurableObjectStorage, store: Store) {
-    this.#id = id;
+  constructor({ id, storage }: DurableObjectState, env: Cloudflare.Env, store: Store) {
+    this.#id = id.toString();
     this.#storage = storage;
+    this.#env = env;
     this.#store = store;
   }
 
@@ -57,7 +61,10 @@ export class Outbox {
         store.remove('audio');
         store.state = { ...state, audioUntil: undefined };
       } else if (ledgerAt <= now) {
-        const entered = await this.#enterInLedger(accounts, state);
+        // Both are safe to repeat, so they share one message, and the subject's costs no row here.
+        const entered = (await Promise.all([this.#enterInLedger(accounts, state), this.tellSubject(state)])).every(
+          Boolean,
+        );
         if (entered && goneUntil <= now) return this.#storage.deleteAll();
         const step = Math.min(outbox.ledger!.tries, LAST_LEDGER_RETRY);
         this.#update(state, { ledger: entered ? undefined : retry(outbox.ledger!, step) });
@@ -75,14 +82,30 @@ export class Outbox {
   /** If the assessment was erased while a message was being sent, its tombstone's own outbox is left as it is. */
   #update(before: State, outbox: State['outbox']): void {
     const state = this.#store.state;
-    if (state && !state.facts === !before.facts)
-      this.#store.state = { ...state, outbox: { ...state.outbox, ...outbox } };
+    if (!state || !state.facts !== !before.facts) return;
+    const updated = { ...state.outbox, ...outbox };
+    // A tombstone points to its subject no longer than it must.
+    const subjectIndex = state.facts || updated.ledger ? state.subjectIndex : undefined;
+    this.#store.state = { ...state, subjectIndex, outbox: updated };
+  }
+
+  /** Files the tally of an assessment that has ended, or has one that is gone forgotten. */
+  async tellSubject(state: State): Promise<boolean> {
+    if (!state.subjectIndex) return true;
+    try {
+      const subject = subjectAt(this.#env, state.subjectIndex);
+      if (!state.facts) await subject.forget(this.#id);
+      else if (isListed(state)) await subject.file(this.#id, await filedTallyOf(present(this.#id, state, this.#store)));
+      return true;
+    } catch (error) {
+      log('subject_failed', { assessment: this.#id, error: String(error) });
+      return false;
+    }
   }
 
   async #enterInLedger(accounts: Recipient, state: State): Promise<boolean> {
     const { tenant, tokenId, createdAt, billableSeconds, facts } = state;
-    const isListed = facts && Date.parse(state.expiresAt) > Date.now();
-    const labels = isListed ? { subject: facts.subject, reference: facts.reference } : null;
+    const labels = facts && isListed(state) ? { subject: facts.subject, reference: facts.reference } : null;
     try {
       await accounts.enter({ id: this.#id, tenant, tokenId, createdAt, billableSeconds, labels });
       return true;

@@ -45,6 +45,8 @@ export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt' | 'tok
   tenant: string;
   /** Null once it is erased or has expired. What is left is a tombstone. */
   facts: Facts | null;
+  /** The id of its subject's object, which is sent its tally, and told when it is gone. Releases before 0.4.0 stored none. */
+  subjectIndex?: string;
   /** Null once it has ended. */
   attempt: Attempt | null;
   pinnedModel?: string;
@@ -64,7 +66,7 @@ export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt' | 'tok
 
 /** What upload decides for a new assessment. */
 export interface Terms
-  extends Pick<State, 'tenant' | 'tokenId' | 'pinnedModel'>,
+  extends Pick<State, 'tenant' | 'tokenId' | 'subjectIndex' | 'pinnedModel'>,
     Pick<Attempt, 'memoryBytes' | 'awaited'> {
   facts: Facts;
   retainSeconds: number;
@@ -93,6 +95,7 @@ export function newState(terms: Terms, now: number): State {
     format: FORMAT,
     tenant,
     tokenId,
+    subjectIndex: terms.subjectIndex,
     createdAt: new Date(now).toISOString(),
     expiresAt: new Date(now + 1000 * retainSeconds).toISOString(),
     facts,
@@ -121,17 +124,17 @@ export function endedState(state: State, billableSeconds: number, now: number): 
 }
 
 /**
- * What is left after erasure or expiry. It stays until the ledger has the bill, while an Idempotency-Key may be
- * retried, and while a token's unbilled work may be asked after.
+ * What is left after erasure or expiry. It stays until the ledger and the subject know, while an Idempotency-Key
+ * may be retried, and while a token's unbilled work may be asked after.
  */
 export function tombstone(state: State, now: number): State {
-  const { format, tenant, tokenId, createdAt, expiresAt, billableSeconds, facts } = state;
+  const { format, tenant, tokenId, subjectIndex, createdAt, expiresAt, billableSeconds, facts } = state;
   const goneUntil = Math.max(
     facts?.fingerprint ? now + IDEMPOTENCY_MS : now,
     tokenId && !billableSeconds ? Date.parse(createdAt) + RECENT_MS : now,
   );
   const outbox = { ledger: { tries: 0, dueAt: now } };
-  const kept = { format, tenant, tokenId, createdAt, expiresAt, billableSeconds };
+  const kept = { format, tenant, tokenId, subjectIndex, createdAt, expiresAt, billableSeconds };
   return { ...kept, facts: null, attempt: null, goneUntil, outbox };
 }
 
@@ -149,6 +152,11 @@ export function readableUntil({ attempt, expiresAt, fetchableUntil = 0 }: State)
 
 export function isExpired(state: State): boolean {
   return readableUntil(state) <= Date.now();
+}
+
+/** Whether lists and summaries have it. They do not while it is only kept for someone to collect. */
+export function isListed({ facts, expiresAt }: State): boolean {
+  return facts !== null && Date.parse(expiresAt) > Date.now();
 }
 
 export function mayRead(state: State | undefined, { tenant, subject }: Reader): state is State & { facts: Facts } {

@@ -16,7 +16,7 @@ import { requireModel } from '../../shared/validate.ts';
 import { authenticate } from '../api/authenticate.ts';
 import { type Api, ownerOf } from '../api/context.ts';
 import { payloadOf } from '../chain/hand-over.ts';
-import { assessmentId, chainOf, notFound, readerOf, subjectOf } from '../chain/objects.ts';
+import { assessmentId, chainOf, notFound, readerOf } from '../chain/objects.ts';
 import { engine } from '../engine.ts';
 import { Admission, noMemory } from '../isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/memory.ts';
@@ -26,6 +26,7 @@ import { sharingTheThread } from './decoding.ts';
 import type { Form } from './form.ts';
 import { assessmentOrRefusal, fingerprintOf, idempotencyKeyOf } from './idempotency.ts';
 import { inPromptTurn, textsOf } from './prompt.ts';
+import { enterWithSubject, readKeptGrant, withKeptGrant } from './subject.ts';
 import { termsOf, underGrant } from './terms.ts';
 
 /** A call to an object that has been reset fails, while its alarm goes on with the work. */
@@ -53,10 +54,6 @@ async function sha256(file: Chunks): Promise<string> {
   return hex(await stream.digest);
 }
 
-function attemptsUsed(): Problem {
-  return new Problem('attempts_used', 'This token has no attempts left.');
-}
-
 /** The costly part of an upload. It returns the submission packed, so that the samples themselves can be freed. */
 async function prepare(audio: Chunks, fields: Fields, { allowance, work }: Upload) {
   allowance.countText(textsOf(fields));
@@ -73,34 +70,25 @@ async function prepare(audio: Chunks, fields: Fields, { allowance, work }: Uploa
   return { packed, accent, strictness, format, durationSeconds, memoryBytes: workBytes(durationSeconds, parts) };
 }
 
-/** The subject's object has the last word on erasure and on a token's attempts, since uploads may race. */
-async function enterWithSubject(c: Context<Api>, subject: string, id: string, retainSeconds: number): Promise<void> {
-  const { caller, startedAt } = c.var;
-  const index = await subjectOf(c.env, caller.tenant, subject);
-  const entry = await index.enter({ id, retainSeconds, startedAt, grant: caller.grant });
-  if (entry === 'erased')
-    throw new Problem('gone', 'This subject was erased during the upload, so nothing was stored.');
-  if (entry === 'no_attempts') throw attemptsUsed();
-}
-
 async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: Upload): Promise<Assessment> {
-  const { caller, tokenRecord } = c.var;
+  const { caller } = c.var;
   const key = idempotencyKeyOf(c.req.raw);
   const granted = await underGrant(sent, caller.grant);
   const id = await assessmentId(c.env, caller, key);
   const audioHash = await sha256(audio);
   const fingerprint = key && (await fingerprintOf(audioHash, granted));
+  const [replay, kept] = await Promise.all([
+    key && chainOf(c.env, id).replay(fingerprint),
+    readKeptGrant(c, id, granted),
+  ]);
   // A retry gets its result whatever has changed since: the model, the cap, or the token's attempts.
-  const replay = key && (await chainOf(c.env, id).replay(fingerprint));
   if (replay) {
     c.header('Idempotent-Replayed', 'true');
     return assessmentOrRefusal(replay);
   }
 
-  // A token's prompt is judged as its maker wrote it. The app's copy may differ in white space, which can join words.
-  const fields = { ...granted, text: tokenRecord?.text ?? granted.text };
+  const fields = withKeptGrant(granted, kept);
   const terms = termsOf(caller, fields, upload.awaited);
-  if (tokenRecord?.spentOn && !tokenRecord.spentOn.includes(id)) throw attemptsUsed();
   await upload.allowance.requireAssessmentLeft();
   requireModel(fields.model, await engine.modelName());
 
@@ -108,7 +96,7 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
   if (!terms.retainAudioSeconds) audio.discard();
   await upload.allowance.reserve(id, recording.durationSeconds);
   const { text = '', choices, timedSeconds, subject, reference, metadata } = fields;
-  if (subject) await enterWithSubject(c, subject, id, terms.retainSeconds);
+  const subjectIndex = await enterWithSubject(c, { id, fields, retainSeconds: terms.retainSeconds });
 
   const described = { ...recording, sha256: audioHash };
   const facts = {
@@ -124,7 +112,7 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
     fingerprint,
   };
   const stored = await chainOf(c.env, id).submit(
-    { ...terms, facts, memoryBytes },
+    { ...terms, facts, memoryBytes, subjectIndex },
     { submission: payloadOf(packed), audio: terms.retainAudioSeconds ? payloadOf(audio) : undefined },
   );
   if (stored === 'busy') throw noMemory();

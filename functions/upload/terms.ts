@@ -2,17 +2,16 @@
 
 import type { Caller, Grant } from '../../shared/accounts.ts';
 import { DEFAULT_ACCENT, DEFAULT_STRICTNESS } from '../../shared/assessment.ts';
-import { digest } from '../../shared/digest.ts';
-import { Problem, quote } from '../../shared/problem.ts';
+import { digest, promptDigest } from '../../shared/digest.ts';
+import { Problem } from '../../shared/problem.ts';
 import type { Fields } from '../../shared/requests.ts';
 import type { Terms } from '../chain/index.ts';
 
 /** A candidate must not be able to make an attempt easier, or make it vanish. */
 const NOT_FOR_TOKENS = ['pronunciations', 'model', 'retainSeconds', 'retainAudioSeconds'] as const;
 
-/** A form rewrites line ends, so white space does not count. */
-export function promptDigest(text: string): Promise<string> {
-  return digest(text.trim().split(/\s+/));
+export function otherPrompt(): Problem {
+  return new Problem('forbidden', 'This token is for another prompt.');
 }
 
 function requireOwn(grant: Grant, name: 'subject' | 'reference', asked: string | undefined): void {
@@ -34,19 +33,44 @@ function referenceUnder(grant: Grant, asked: string | undefined): string | undef
   return grant.reference;
 }
 
-const DEFAULTS = { accent: DEFAULT_ACCENT, strictness: DEFAULT_STRICTNESS };
-
-/** A token's own value holds. If it has none the app chooses, unless the token names its prompt, as an exam's does. */
-function settingUnder<Name extends keyof typeof DEFAULTS>(grant: Grant, name: Name, fields: Fields): Fields[Name] {
-  const asked = fields[name];
-  const fixed = grant[name] ?? (grant.prompt ? DEFAULTS[name] : undefined);
-  if (fixed === undefined) return asked;
-  if (asked !== undefined && asked !== fixed)
-    throw new Problem('forbidden', `This token's "${name}" is ${quote(fixed)}, and cannot be changed.`);
-  return grant[name] as Fields[Name];
+/** As an exam's token does. */
+export function namesItsPrompts({ prompt, textCount }: Grant): boolean {
+  return Boolean(prompt ?? textCount);
 }
 
-/** The fields, with those that the token sets. */
+type Setting = 'accent' | 'strictness' | 'timedSeconds' | 'choicesDigest';
+
+/**
+ * The settings that the app cannot choose. A token's own value holds. Where it has none the app chooses, unless the
+ * token names its prompts: then the default holds, which may be to have none.
+ */
+export function fixedBy(grant: Grant): Pick<Grant, Setting> {
+  const defaults = {
+    accent: DEFAULT_ACCENT,
+    strictness: DEFAULT_STRICTNESS,
+    timedSeconds: undefined,
+    choicesDigest: undefined,
+  };
+  const fixed = Object.entries(defaults).flatMap(([name, usual]) => {
+    const own = grant[name as Setting];
+    return own !== undefined || namesItsPrompts(grant) ? [[name, own ?? usual]] : [];
+  });
+  return Object.fromEntries(fixed);
+}
+
+async function requireSettings(grant: Grant, fields: Fields): Promise<void> {
+  const asked = { ...fields, choicesDigest: fields.choices && (await digest(fields.choices)) };
+  for (const [name, fixed] of Object.entries(fixedBy(grant))) {
+    if ((asked[name as Setting] ?? fixed) === fixed) continue;
+    const field = name === 'choicesDigest' ? 'choices' : name;
+    if (fixed === undefined)
+      throw new Problem('forbidden', `This token was made without "${field}", so the app cannot send that.`);
+    if (field === 'choices') throw new Problem('forbidden', 'This token is for other "choices".');
+    throw new Problem('forbidden', `This token's "${field}" is ${JSON.stringify(fixed)}, and cannot be changed.`);
+  }
+}
+
+/** The fields, with those that the token itself holds. `withKeptGrant` adds the rest. */
 export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields> {
   if (!grant) return fields;
   const chosen = NOT_FOR_TOKENS.find((name) => fields[name] !== undefined);
@@ -54,26 +78,38 @@ export async function underGrant(fields: Fields, grant?: Grant): Promise<Fields>
   const subject = subjectUnder(grant, fields.subject);
   const reference = referenceUnder(grant, fields.reference);
   if (grant.prompt && fields.text !== undefined && grant.prompt !== (await promptDigest(fields.text)))
-    throw new Problem('forbidden', 'This token is for another prompt.');
-  const accent = settingUnder(grant, 'accent', fields);
-  const strictness = settingUnder(grant, 'strictness', fields);
-  return { ...fields, subject, reference, accent, strictness, model: grant.model };
+    throw otherPrompt();
+  if (grant.textCount && fields.text === undefined)
+    throw new Problem(
+      'invalid_request',
+      'The field "text" is missing. It says which of the token\'s "texts" was read.',
+    );
+  await requireSettings(grant, fields);
+  const { accent = fields.accent, strictness = fields.strictness, timedSeconds = fields.timedSeconds, model } = grant;
+  return { ...fields, subject, reference, accent, strictness, timedSeconds, model };
 }
 
-export function termsOf(
-  { tenant, tokenId }: Caller,
-  fields: Fields,
-  awaited: boolean,
-): Omit<Terms, 'facts' | 'memoryBytes'> {
-  const { retainSeconds = tenant.retainSeconds, retainAudioSeconds = 0 } = fields;
-  const webhook = tenant.webhookUrl !== null;
-  if (retainSeconds > tenant.retainSeconds)
-    throw new Problem('invalid_request', `"retainSeconds" may be at most the tenant's ${tenant.retainSeconds}.`);
+export function requireAudioWithin(retainSeconds: number, retainAudioSeconds = 0): void {
   if (retainAudioSeconds > retainSeconds)
     throw new Problem(
       'invalid_request',
       `"retainAudioSeconds" may be at most the ${retainSeconds} for which the assessment is kept.`,
     );
+}
+
+export function termsOf(
+  { tenant, tokenId, grant }: Caller,
+  fields: Fields,
+  awaited: boolean,
+): Omit<Terms, 'facts' | 'memoryBytes'> {
+  const { retainSeconds = tenant.retainSeconds } = fields;
+  // A recording never outlives its assessment.
+  const usualAudioSeconds = Math.min(grant?.retainAudioSeconds ?? tenant.retainAudioSeconds, retainSeconds);
+  const { retainAudioSeconds = usualAudioSeconds } = fields;
+  const webhook = tenant.webhookUrl !== null;
+  if (retainSeconds > tenant.retainSeconds)
+    throw new Problem('invalid_request', `"retainSeconds" may be at most the tenant's ${tenant.retainSeconds}.`);
+  requireAudioWithin(retainSeconds, retainAudioSeconds);
   if (!retainSeconds && !awaited && !webhook) {
     throw new Problem(
       'invalid_request',

@@ -31,6 +31,8 @@ describe('every route', async () => {
     'GET /v1/assessments/{id}': [404, 200, 404, 403, 403],
     'GET /v1/assessments/{id}/audio': [404, 200, 404, 403, 403],
     'DELETE /v1/assessments/{id}': [404, 403, 403, 403, 403],
+    'GET /v1/subjects/{subject}/summary': [200, 200, 403, 403, 403],
+    'GET /v1/tokens/current': [403, 200, 200, 403, 403],
     'DELETE /v1/subjects/{subject}': [204, 403, 403, 403, 403],
     'POST /v1/prompts/check': [400, 400, 400, 403, 403],
     'POST /v1/tokens': [400, 403, 403, 403, 403],

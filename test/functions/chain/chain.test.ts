@@ -145,7 +145,7 @@ test('a pinned model that a deploy took away fails the assessment, unbilled', as
 
 test('erased before it arrives, it is turned away', async () => {
   const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId());
-  await chain.erase(OWNER, true);
+  await chain.eraseWithSubject(OWNER, true);
   expect(
     await chain.submit(
       { ...TERMS, facts: { text: BOAT, audio: undisturbed.audio } },

@@ -145,7 +145,7 @@ describe('a hand-over', async () => {
 
   test('that is erased on its way stores nothing', async () => {
     const { chain, finish } = await halfSent();
-    await chain.erase(OWNER, true);
+    await chain.eraseWithSubject(OWNER, true);
     expect([await finish(), (await storedIn(chain.id.toString())).keys]).toEqual(['gone', ['state']]);
   });
 
