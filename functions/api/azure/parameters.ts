@@ -1,8 +1,10 @@
-// The Pronunciation-Assessment header. Real clients vary the case of keys and values, and send "True" as a string.
+// The parameters of an assessment, which REST has in a header and the SDKs in a message. Real clients vary the case of
+// keys and values, and send "True" as a string.
 
 import { z } from 'zod';
 import { type Accent, accentSchema } from '../../../shared/assessment.ts';
 import { Problem, quote } from '../../../shared/problem.ts';
+import type { Fields } from '../../../shared/requests.ts';
 import { validate } from '../../../shared/validate.ts';
 import { parseJson } from '../validate.ts';
 
@@ -50,21 +52,30 @@ export function accentOf(language = ''): Accent {
   if (accent) return accent;
   throw new Problem(
     'unsupported_language',
-    `Only language=${accentSchema.options.slice(1).join(' and language=')} are served, and the query has ${language ? quote(language) : 'none'}.`,
+    `Only language=${accentSchema.options.slice(1).join(' and language=')} are served, and the request has ${language ? quote(language) : 'none'}.`,
   );
 }
 
-export function readParameters(header = ''): AzureParameters {
-  const given = Object.entries(parseJson(NAME, decode(header) || '{}') ?? {});
-  const named = Object.keys(shape).map((name) => [
-    name,
-    given.find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1] ?? undefined,
+/** `name` is what a refusal calls them. */
+export function parametersOf(name: string, sent: unknown): AzureParameters {
+  const given = Object.entries(sent ?? {});
+  const named = Object.keys(shape).map((known) => [
+    known,
+    given.find(([key]) => key.toLowerCase() === known.toLowerCase())?.[1] ?? undefined,
   ]);
-  const parameters = validate(NAME, Object.fromEntries(named), z.object(shape));
+  const parameters = validate(name, Object.fromEntries(named), z.object(shape));
   if (!parameters.ReferenceText.trim())
     throw new Problem(
       'invalid_request',
-      `${NAME} must have a ReferenceText. Unscripted speech and plain recognition are not served.`,
+      `${name} must have a ReferenceText. Unscripted speech and plain recognition are not served.`,
     );
   return parameters;
+}
+
+export function readParameters(header = ''): AzureParameters {
+  return parametersOf(NAME, parseJson(NAME, decode(header) || '{}'));
+}
+
+export function fieldsOf({ ReferenceText, Strictness }: AzureParameters, accent: Accent): Fields {
+  return { text: ReferenceText, accent, strictness: Strictness };
 }

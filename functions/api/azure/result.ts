@@ -21,18 +21,50 @@ const ERROR_TYPES = {
   inserted: 'Insertion',
 };
 
-function timed({ start, end }: Pick<AssessedWord, 'start' | 'end'>): { Offset: number; Duration: number } {
-  const Offset = Math.round((start ?? 0) * TICKS_A_SECOND);
-  return { Offset, Duration: Math.round((end ?? 0) * TICKS_A_SECOND) - Offset };
+type Stretch = Pick<AssessedWord, 'start' | 'end'>;
+
+export interface ResultOptions extends AzureParameters {
+  /** The SDKs read each level's scores from its `PronunciationAssessment`. REST has them beside the other fields. */
+  nested?: boolean;
+  /** Added to every time. */
+  startSeconds?: number;
+}
+
+export interface AzureResult {
+  RecognitionStatus: string;
+  Offset: number;
+  Duration: number;
+  DisplayText?: string;
+  SNR?: number;
+  NBest?: object[];
+}
+
+export function timed({ start, end }: Stretch, startSeconds = 0): { Offset: number; Duration: number } {
+  const ticks = (seconds: number | null): number =>
+    seconds === null ? 0 : Math.round((startSeconds + seconds) * TICKS_A_SECOND);
+  return { Offset: ticks(start), Duration: ticks(end) - ticks(start) };
 }
 
 class Result {
-  readonly #asked: AzureParameters;
+  readonly #asked: ResultOptions;
   readonly #scores: Scores;
 
-  constructor(asked: AzureParameters, scores: Scores) {
+  constructor(asked: ResultOptions, scores: Scores) {
     this.#asked = asked;
     this.#scores = scores;
+  }
+
+  #timed(stretch: Stretch): object {
+    return timed(stretch, this.#asked.startSeconds);
+  }
+
+  #placed(scores: object): object {
+    return this.#asked.nested ? { PronunciationAssessment: scores } : scores;
+  }
+
+  /** The Python SDK throws on a phoneme or a syllable that has no score. */
+  #listed<T extends { score: number | null }>(parts: T[]): T[] {
+    return parts.filter(({ score }) => score !== null || !this.#asked.nested);
   }
 
   /** What was not judged has no score, here as in our own answer: any number would claim that it was. */
@@ -59,32 +91,34 @@ class Result {
   }
 
   #phoneme(phone: AssessedPhone): object {
-    const asked = { Phoneme: this.#symbol(phone), Score: this.#grade(phone.score) };
     const count = this.#asked.NBestPhonemeCount;
     const NBestPhonemes = count ? this.#candidates(phone).slice(0, count) : undefined;
-    return { Phoneme: asked.Phoneme, ...timed(phone), AccuracyScore: asked.Score, NBestPhonemes };
+    const scores = { AccuracyScore: this.#grade(phone.score), NBestPhonemes };
+    return { Phoneme: this.#symbol(phone), ...this.#timed(phone), ...this.#placed(scores) };
   }
 
   #word(word: AssessedWord): object {
     const { Granularity, Dimension, EnableMiscue } = this.#asked;
     const verdict = word.verdict === 'omitted' && !EnableMiscue ? 'mispronounced' : word.verdict;
-    const syllables = word.syllables.map((syllable) => ({
+    const syllables = this.#listed(word.syllables).map((syllable) => ({
       Syllable: word.phones
         .slice(...syllable.phoneRange)
         .map((phone) => this.#symbol(phone))
         .join(''),
-      ...timed(syllable),
-      AccuracyScore: this.#grade(syllable.score),
+      ...this.#timed(syllable),
+      ...this.#placed({ AccuracyScore: this.#grade(syllable.score) }),
     }));
     return {
       Word: word.spoken,
-      ...timed(word),
+      ...this.#timed(word),
       Confidence: 0,
-      AccuracyScore: verdict === 'inserted' ? 0 : this.#grade(word.score),
-      ErrorType: Dimension === 'Comprehensive' || EnableMiscue ? ERROR_TYPES[verdict] : undefined,
+      ...this.#placed({
+        AccuracyScore: verdict === 'inserted' ? 0 : this.#grade(word.score),
+        ErrorType: Dimension === 'Comprehensive' || EnableMiscue ? ERROR_TYPES[verdict] : undefined,
+      }),
       ...(Granularity === 'Phoneme' && {
         Syllables: syllables,
-        Phonemes: word.phones.map((phone) => this.#phoneme(phone)),
+        Phonemes: this.#listed(word.phones).map((phone) => this.#phoneme(phone)),
       }),
     };
   }
@@ -105,13 +139,15 @@ class Result {
       ITN: Lexical,
       MaskedITN: Lexical,
       Display: text,
-      AccuracyScore: this.#grade(accuracy),
-      ...(Dimension === 'Comprehensive' && {
-        FluencyScore: this.#grade(fluency),
-        CompletenessScore: this.#grade(completeness),
-        PronScore: this.#grade(overall),
+      ...this.#placed({
+        AccuracyScore: this.#grade(accuracy),
+        ...(Dimension === 'Comprehensive' && {
+          FluencyScore: this.#grade(fluency),
+          CompletenessScore: this.#grade(completeness),
+          PronScore: this.#grade(overall),
+        }),
+        ProsodyScore: EnableProsodyAssessment ? this.#grade(prosody) : undefined,
       }),
-      ProsodyScore: EnableProsodyAssessment ? this.#grade(prosody) : undefined,
       Words:
         Granularity === 'FullText'
           ? undefined
@@ -120,17 +156,17 @@ class Result {
   }
 }
 
-export function azureResult(assessment: Assessment, asked: AzureParameters): object {
+export function azureResult(assessment: Assessment, asked: ResultOptions): AzureResult {
   const { scores, reason, audio, words, text } = assessment;
   const SNR = audio.quality?.snrDb;
   if (!scores)
     return {
       RecognitionStatus: reason ? STATUSES[reason] : 'Error',
-      ...timed({ start: 0, end: audio.durationSeconds }),
+      ...timed({ start: 0, end: audio.durationSeconds }, asked.startSeconds),
       SNR,
     };
   const heard = words.filter((word) => word.start !== null);
-  const whole = timed({ start: heard[0]!.start, end: heard.at(-1)!.end });
+  const whole = timed({ start: heard[0]!.start, end: heard.at(-1)!.end }, asked.startSeconds);
   return {
     RecognitionStatus: 'Success',
     ...whole,

@@ -13,7 +13,7 @@ import { allow, credentialOf } from '../authenticate.ts';
 import type { Api } from '../context.ts';
 import { answerError } from '../problems.ts';
 import { issueToken } from '../tokens.ts';
-import { accentOf, readParameters } from './parameters.ts';
+import { accentOf, fieldsOf, readParameters } from './parameters.ts';
 import { azureResult } from './result.ts';
 
 const RECOGNITION = '/speech/recognition/:mode{conversation|interactive|dictation}/cognitiveservices/v1';
@@ -38,7 +38,7 @@ async function recognise(c: Context<Api>): Promise<Response> {
   const limits = { mostBytes: MAX_AUDIO_BYTES, tooLarge: audioTooLarge };
   const read = async (admission: Admission): Promise<Form> => ({
     audio: new Chunks(await readBody(c.req.raw, { ...limits, admission }, (body) => Array.fromAsync(body))),
-    fields: { text: parameters.ReferenceText, accent, strictness: parameters.Strictness },
+    fields: fieldsOf(parameters, accent),
   });
   const assessment = await assess(c, { read, awaited: true });
   return c.json(azureResult(assessment, parameters), 200, { 'Phonemark-Assessment': assessment.id });
