@@ -22,6 +22,9 @@ const KEPT_SECONDS = 62;
 const SENTENCE_TARGET_MS = 250;
 /** Dollars a million, on the paid plan. An object is billed as 128 MB. */
 const PRICES = { request: 0.3, cpuMs: 0.02, objectRequest: 0.15, objectSecond: 12.5 * 0.128, row: 1 };
+const DOLLARS_A_GB_MONTH = 0.2;
+/** The ledger's row is deleted after 40 days, which the benchmark cannot wait for. A deletion is billed as a write. */
+const LATER_ROWS = 1;
 const PARTS = {
   'acoustic model': /encoder.*wasm/,
   'features and Viterbi': /signal.*wasm/,
@@ -155,7 +158,7 @@ async function cost(inspector: Inspector): Promise<void> {
     cpuMs: cpuMs(/^/),
     objectRequest: (after.objectRequests - before.objectRequests) / runs,
     objectSecond: wallMs / 1000,
-    row: (after.rows - before.rows) / runs,
+    row: (after.rows - before.rows) / runs + LATER_ROWS,
   };
   const rows = Object.entries(amounts).map(([name, amount]): [string, number, number] => [
     name,
@@ -166,6 +169,7 @@ async function cost(inspector: Inspector): Promise<void> {
     ['', 'each', 'dollars'],
     ...rows,
     ['in all', '', sum(rows.map((row) => row[2]))],
+    ['and KB stored, for each month', after.objectBytes / 1000, (after.objectBytes / 1000) * DOLLARS_A_GB_MONTH],
   ]);
 }
 

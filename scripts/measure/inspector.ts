@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import type { Profiler } from 'node:inspector';
 import { sleep } from '../../shared/sleep.ts';
 
-export type Counts = Record<'rows' | 'objectRequests' | 'wasmBytes', number>;
+export type Counts = Record<'rows' | 'objectRequests' | 'objectBytes' | 'wasmBytes', number>;
 type Heap = Record<'usedSize' | 'embedderHeapUsedSize' | 'backingStorageSize', number>;
 
 export class Inspector {

@@ -1,5 +1,5 @@
 // The Worker with one more route, for the benchmark and the load test. It collects garbage, and gives what the inspector
-// omits: the size of the WebAssembly memories, and the rows and object requests that Cloudflare would bill.
+// omits: the size of the WebAssembly memories, and the rows, requests and storage that Cloudflare would bill.
 
 import { env } from 'cloudflare:workers';
 import worker, { AssessmentChain as Chain } from '../../functions/index.ts';
@@ -10,7 +10,7 @@ export * from '../../functions/index.ts';
 declare function gc(): void;
 
 const memories: WeakRef<WebAssembly.Memory>[] = [];
-const counts = { rows: 0, objectRequests: 0 };
+const counts = { rows: 0, objectRequests: 0, objectBytes: 0 };
 
 // onnxruntime-web makes its own memory; the decoder and the kernels export theirs.
 for (const name of ['Memory', 'Instance'] as const) {
@@ -50,6 +50,12 @@ export class AssessmentChain extends Chain {
       addRows(Number(deleted !== false)),
     );
     watch(Object.getPrototypeOf(context.storage), ['setAlarm', 'deleteAll'], () => addRows(1));
+  }
+
+  override async advance(...inputs: Parameters<Chain['advance']>): ReturnType<Chain['advance']> {
+    const answer = await super.advance(...inputs);
+    counts.objectBytes = this.ctx.storage.sql.databaseSize;
+    return answer;
   }
 }
 
