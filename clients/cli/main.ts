@@ -8,6 +8,7 @@ import { wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
 import { FORMATS } from './score/output.ts';
 import { check, score } from './score/score.ts';
+import { addSittingCommands } from './sittings.ts';
 
 const STUDY_PARTS = ['yang', 'yoon', 'subsets'];
 const MODELS = ['--models <dir>', 'a folder of models to use in place of the shipped ones'] as const;
@@ -126,6 +127,7 @@ program
   .option(...MODELS)
   .action(async (options) => (await import('./launch-serve.ts')).launchServe(options));
 
+addSittingCommands(program);
 addOperatorCommands(program);
 
 // A reader such as `head` may stop listening.

@@ -3,39 +3,21 @@
 import { type Command, Option } from 'commander';
 import { stringify } from 'csv-stringify/sync';
 import type { Key, ShownKey, Tenant, Usage } from '../../shared/accounts.ts';
-import { printable, printableJson, table } from '../../shared/node/terminal.ts';
-import { UsageError } from '../../shared/node/usage-error.ts';
-import { Phonemark, PhonemarkError } from '../library/index.ts';
+import { table } from '../../shared/node/terminal.ts';
 import { wholeNumber } from './arguments.ts';
-import { keyFrom } from './service.ts';
+import { type CommandOptions, callService, type ServiceCall, serviceCommand } from './service-command.ts';
 
-interface Options extends Record<string, unknown> {
-  url: string;
-  json?: boolean;
-}
+type Options = CommandOptions & Record<string, unknown>;
 
 type Call = [method: string, path: string, body?: object];
 
-async function run<T>(
-  { url, json }: Options,
+function run<T>(
+  options: Options,
   call: Call,
   render: (answer: T) => string,
-  variable = 'PHONEMARK_ADMIN_KEY',
+  keyIn: ServiceCall<T>['keyIn'] = 'PHONEMARK_ADMIN_KEY',
 ): Promise<void> {
-  try {
-    const answer = await new Phonemark({ url, key: keyFrom(variable) }).request<T>(...call);
-    console.log(json ? printableJson(answer ?? {}) : printable(render(answer)));
-  } catch (error) {
-    if (!(error instanceof PhonemarkError)) throw error;
-    if (!error.problem) throw new UsageError(error.message);
-    console.error(`Refused: ${printable(error.message)}`);
-    process.exitCode = 1;
-  }
-}
-
-function command(parent: Command, name: string, description: string): Command {
-  const url = new Option('--url <url>', 'the service').env('PHONEMARK_URL').default('http://127.0.0.1:8787');
-  return parent.command(name).description(description).addOption(url).option('--json', 'print JSON');
+  return callService(options, { keyIn, ask: (client) => client.request<T>(...call), render });
 }
 
 function path(...parts: string[]): string {
@@ -49,6 +31,7 @@ function withSettings(parent: Command): Command {
       list === 'none' ? [] : list.split(/\s*,\s*/),
     )
     .option('--retain-seconds <count>', 'how long assessments are kept', count)
+    .option('--retain-audio-seconds <count>', 'how long recordings are kept, for appeals', count)
     .option('--monthly-cap-seconds <count>', 'the most that is billed in a month, or "none"', (text) =>
       text === 'none' ? text : count(text),
     )
@@ -71,27 +54,27 @@ function renderNewKey({ id, key }: ShownKey): string {
 }
 
 function addTenants(tenants: Command): void {
-  withSettings(command(tenants, 'create <name>', 'make a tenant'))
+  withSettings(serviceCommand(tenants, 'create <name>', 'make a tenant'))
     .addOption(new Option('--jurisdiction <where>', 'where its assessments are stored').choices(['eu']))
     .action((name, options) => run(options, ['POST', path(), { name, ...settingsOf(options) }], renderTenant));
-  command(tenants, 'list', 'list the tenants').action((options) =>
+  serviceCommand(tenants, 'list', 'list the tenants').action((options) =>
     run<{ tenants: Tenant[] }>(options, ['GET', path()], (all) =>
       table([['id', 'name', 'created'], ...all.tenants.map(({ id, name, createdAt }) => [id, name, createdAt])]),
     ),
   );
-  command(tenants, 'show <tenant>', "show a tenant's settings").action((id, options) =>
+  serviceCommand(tenants, 'show <tenant>', "show a tenant's settings").action((id, options) =>
     run(options, ['GET', path(id)], renderTenant),
   );
-  withSettings(command(tenants, 'set <tenant>', "change a tenant's settings"))
+  withSettings(serviceCommand(tenants, 'set <tenant>', "change a tenant's settings"))
     .option('--name <name>', 'a new name')
     .action((id, options) => run(options, ['PATCH', path(id), settingsOf(options)], renderTenant));
 }
 
 function addKeys(keys: Command): void {
-  command(keys, 'create <tenant>', 'make a key, and show it once')
+  serviceCommand(keys, 'create <tenant>', 'make a key, and show it once')
     .option('--name <name>', 'what it is for')
     .action((id, options) => run(options, ['POST', path(id, 'keys'), { name: options.name }], renderNewKey));
-  command(keys, 'list <tenant>', "list a tenant's keys").action((id, options) =>
+  serviceCommand(keys, 'list <tenant>', "list a tenant's keys").action((id, options) =>
     run<{ keys: Key[] }>(options, ['GET', path(id, 'keys')], (all) =>
       table([
         ['id', 'name', 'created', 'revoked'],
@@ -99,12 +82,12 @@ function addKeys(keys: Command): void {
       ]),
     ),
   );
-  command(keys, 'rotate <tenant> <key-id>', 'make a new key, and revoke the old one later')
+  serviceCommand(keys, 'rotate <tenant> <key-id>', 'make a new key, and revoke the old one later')
     .option('--grace-seconds <count>', 'how long the old one works (default: a day)', wholeNumber(0, 30 * 86_400))
     .action((id, key, options) =>
       run(options, ['POST', path(id, 'keys', key, 'rotate'), { graceSeconds: options.graceSeconds }], renderNewKey),
     );
-  command(keys, 'revoke <tenant> <key-id>', 'revoke a key and its tokens').action((id, key, options) =>
+  serviceCommand(keys, 'revoke <tenant> <key-id>', 'revoke a key and its tokens').action((id, key, options) =>
     run(options, ['DELETE', path(id, 'keys', key)], () => 'Revoked.'),
   );
 }
@@ -131,7 +114,7 @@ function usage(
 export function addOperatorCommands(program: Command): void {
   addTenants(program.command('tenants').description('make and change tenants, with PHONEMARK_ADMIN_KEY'));
   addKeys(program.command('keys').description('make, rotate and revoke keys, with PHONEMARK_ADMIN_KEY'));
-  command(
+  serviceCommand(
     program,
     'usage [tenant]',
     "what was billed: a tenant's with PHONEMARK_ADMIN_KEY, or your own with PHONEMARK_API_KEY",

@@ -15,7 +15,8 @@ const PLAINLY_WRONG = 0.5;
 const PLAINLY_WRONG_SCORE = 40;
 const WELL_READ_ACCURACY = 8;
 
-const PASSAGE = {
+/** Our name for each of a sentence's scores, and the corpus's. */
+export const PASSAGE = {
   sentenceScore: ['overall', 'total'],
   accuracy: ['accuracy', 'accuracy'],
   fluency: ['fluency', 'fluency'],

@@ -9,6 +9,7 @@ import { readMaterial, type Sources } from './material.ts';
 import { PART_NAMES, type PartName } from './names.ts';
 import type { Context, Findings, Part } from './part.ts';
 import { accents } from './parts/accents.ts';
+import { candidates } from './parts/candidates.ts';
 import { experts } from './parts/experts.ts';
 import { miscues } from './parts/miscues.ts';
 import { natives } from './parts/natives.ts';
@@ -19,7 +20,18 @@ import { scores } from './parts/scores.ts';
 import { stress } from './parts/stress.ts';
 import { Vocabulary } from './vocabulary.ts';
 
-const PARTS: Record<PartName, Part> = { pairs, prefixes, scores, experts, miscues, natives, accents, stress, passages };
+const PARTS: Record<PartName, Part> = {
+  pairs,
+  prefixes,
+  scores,
+  experts,
+  candidates,
+  miscues,
+  natives,
+  accents,
+  stress,
+  passages,
+};
 
 export interface EvaluationOptions extends Sources {
   /** A folder of models, in place of the shipped ones. */

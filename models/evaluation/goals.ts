@@ -36,6 +36,7 @@ export const GOALS: Record<string, Goal> = {
   phoneF1: atLeast('lenient: phone F1', { target: 0.58, slack: 0.02 }),
   wordF1: atLeast('lenient: word F1', { target: 0.61, slack: 0.02 }),
   sentenceR: atLeast('lenient: sentence r', { target: 0.8, slack: 0.02, fault: 0.5 }),
+  candidateR: atLeast("a candidate's result: r with the experts' mean", { target: 0.92 }),
   standardErrorsFound: atLeast("standard: the experts' errors found", { target: 0.67, slack: 0.03 }),
   standardPassedFlagged: atMost('standard: phones that all passed, flagged', { target: 0.04, slack: 0.005 }),
   anotherSentenceRefused: atLeast('another sentence refused', { target: 0.98, slack: 0.02 }),

@@ -39,6 +39,12 @@ export const precision = ratio((ours, truth) => [ours * truth, ours]);
 export const recall = ratio((ours, truth) => [ours * truth, truth]);
 export const average = ratio((ours) => [ours, 1]);
 
+/** Of the differences. */
+export const rootMeanSquare: Metric = {
+  terms: (ours, truth) => [(ours - truth) ** 2, 1],
+  value: (sums) => Math.sqrt(average.value(sums)),
+};
+
 /** The mean of the groups' own means, over those that have any pairs. A pair's `truth` is its group's index. */
 export function meanOfGroups(groups: number): Metric {
   return {

@@ -4,6 +4,7 @@ export const PART_NAMES = [
   'prefixes',
   'scores',
   'experts',
+  'candidates',
   'miscues',
   'natives',
   'accents',
