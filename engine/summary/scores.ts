@@ -1,11 +1,12 @@
 // A candidate's mean scores, and how far they would move with other texts of the same kind.
 //
-//   texts          K  = n² / Σ nₜ², where nₜ of the n readings are of text t (Kish 1965). Repeats add no evidence
-//   variance       s² = (d s₀² + K v) / (d + K − 1), where v is the readings' mean squared deviation (Smyth 2004)
-//   standard error    = √(s² / K + 1/12), where 1/12 is the variance of rounding the mean
+//   texts           K = n² / Σ nₜ², where nₜ of the n readings are of text t (Kish 1965). Repeats add no evidence
+//   own variance    n v / (n − 1), where v is the readings' mean squared deviation
+//   moderated       (d s₀² + K v) / (d + K − 1): the usual spread s₀ counts as d more texts (Smyth 2004)
+//   standard error  √(s² / K + 1/12), where s² is the greater of those two, and 1/12 is the variance of rounding the mean
 //
-// With every text read once and d = 0, that is the textbook's s / √n. The usual spread s₀ counts as d more texts, because two
-// or three scores that happen to agree must not claim a small error.
+// The moderated variance keeps a few scores that happen to agree from claiming a small error. It is not allowed to lower
+// the error of a candidate who really is uneven.
 
 import { type Estimate, SUMMARY_SCORES, type SubjectSummary, type SummaryScore } from '../../shared/summary.ts';
 import { round, sum } from '../numbers.ts';
@@ -46,7 +47,9 @@ export class ScoreTotals {
     const estimates = this.#sums.map(({ name, scores, squares }): [SummaryScore, Estimate] => {
       const mean = scores / readings;
       const deviation = squares / readings - mean ** 2;
-      const variance = (PRIOR_TEXTS * USUAL_SPREAD[name] ** 2 + texts * deviation) / (PRIOR_TEXTS + texts - 1);
+      const own = (readings * deviation) / Math.max(readings - 1, 1);
+      const moderated = (PRIOR_TEXTS * USUAL_SPREAD[name] ** 2 + texts * deviation) / (PRIOR_TEXTS + texts - 1);
+      const variance = Math.max(own, moderated);
       return [name, { value: round(mean), standardError: round(Math.sqrt(variance / texts + ROUNDING_VARIANCE), 1) }];
     });
     return Object.fromEntries(estimates) as Record<SummaryScore, Estimate>;

@@ -10,7 +10,9 @@ import { sharedServer } from '../support/server.ts';
 test("the exam guide's program and commands run against npm start", async () => {
   const { url, key } = await sharedServer();
   const variables = { PHONEMARK_URL: url, PHONEMARK_API_KEY: key, NO_COLOR: '1', FORCE_COLOR: undefined };
-  const [program, commands] = [...readFileSync('docs/exams.md', 'utf8').matchAll(/```\w+\n([^]*?)```/g)].map(([, code]) => code);
+  const [program, commands] = [...readFileSync('docs/exams.md', 'utf8').matchAll(/```\w+\n(.*?)```/gs)].map(
+    ([, code]) => code,
+  );
   mkdirSync(`${scratch}/node_modules`);
   symlinkSync(process.cwd(), `${scratch}/node_modules/phonemark`);
   const options = { cwd: scratch, env: { ...process.env, ...variables } };
@@ -36,7 +38,7 @@ test("the exam guide's program and commands run against npm start", async () => 
     texts: ['Good morning.', 'Good night.'],
     attemptsLeft: [2, 2],
   });
-  expect(summary).toMatch(/^2 assessments\. 2 texts scored\.[^]*overall +\d+ +\d[^]*\/θ\/ +1 of 2/);
+  expect(summary).toMatch(/^2 assessments\. 2 texts scored\..*overall +\d+ +\d.*\/θ\/ +1 of 2/s);
   expect(parse(table, { columns: true, bom: true })).toMatchObject(Array(3).fill({ subject: 'candidate-17' }));
   expect(readFileSync(`${scratch}/appeal.wav`).equals(recording)).toBe(true);
 });

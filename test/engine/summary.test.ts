@@ -10,7 +10,10 @@ let clock = 0;
 /** With a null score it is unscorable. */
 function tally(textKey, score, words = []) {
   const scores = score === null ? null : Object.fromEntries(SUMMARY_SCORES.map((name) => [name, score]));
-  return tallyOf({ status: scores ? 'scored' : 'unscorable', model: 'm', scores, words }, { textKey, createdAt: clock++ });
+  return tallyOf(
+    { status: scores ? 'scored' : 'unscorable', model: 'm', scores, words },
+    { textKey, createdAt: clock++ },
+  );
 }
 
 const sitting = (scores) => scores.map((score, index) => tally(`${index}`, score));
@@ -21,6 +24,7 @@ describe('the standard error', () => {
     [3, 6.5],
     [10, 4],
     [10, 10],
+    [10, 20],
     [40, 12],
   ])('covers the true score in about 95 of 100 sittings of %i sentences that spread by %d', (count, spread) => {
     const random = new Random(1);
@@ -70,7 +74,9 @@ test('the weakest sound is one that was often wrong, and not one that was wrong 
     ...[wrong('AH', 'AA', 'ʌ'), ...times(30, right('AH', 'ə'))],
     right('OY'),
   ];
-  const untried = ['omitted', 'unjudged', 'unreached'].map((verdict) => word(verdict, { ...right('K'), verdict: 'omitted' }));
+  const untried = ['omitted', 'unjudged', 'unreached'].map((verdict) =>
+    word(verdict, { ...right('K'), verdict: 'omitted' }),
+  );
   const summary = summarise([tally('a', 50, [word('mispronounced', ...phones), ...untried])]);
   expect(summary.phones.map(({ ipa, errors, tries }) => `${ipa} ${errors}/${tries}`)).toEqual([
     'TH 6/9',
@@ -86,7 +92,14 @@ test('the weakest sound is one that was often wrong, and not one that was wrong 
 });
 
 test('no sound is lost or counted twice, and the order of the assessments does not matter', () => {
-  const phone = fc.constantFrom(right('TH'), wrong('TH', 'S'), wrong('TH', 'F'), wrong('L'), right('AH', 'ə'), right('AH'));
+  const phone = fc.constantFrom(
+    right('TH'),
+    wrong('TH', 'S'),
+    wrong('TH', 'F'),
+    wrong('L'),
+    right('AH', 'ə'),
+    right('AH'),
+  );
   const reading = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.option(fc.nat(100)), fc.array(phone));
   fc.assert(
     fc.property(fc.array(reading), fc.constantFrom('all', 'first', 'last', 'best'), (readings, attempts) => {

@@ -116,7 +116,9 @@ function soundsOf([first, second]: Halves): { isWeakest: boolean; isMarked: bool
 function weakestSoundFigures(sittings: readonly Sitting[]): Figures {
   const cases = sittings.map(({ speaker, draws }) => ({ speaker, sounds: draws.flatMap(soundsOf) }));
   const marked = (title: string, isWeakest: boolean): Row =>
-    meanRow(title, cases, ({ sounds }) => sounds.filter((sound) => sound.isWeakest === isWeakest).map(({ isMarked }) => isMarked));
+    meanRow(title, cases, ({ sounds }) =>
+      sounds.filter((sound) => sound.isWeakest === isWeakest).map(({ isMarked }) => isMarked),
+    );
   return section('Sounds that the experts marked, in the other half of a sitting', {
     weakestSoundsMarked: marked(`of the ${WEAKEST_SOUNDS} weakest in one half`, true),
     otherSoundsMarked: marked('of the other sounds', false),

@@ -4,6 +4,7 @@ import { parse } from 'csv-parse/browser/esm/sync';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { subjectOf } from '../../../functions/chain/objects.ts';
 import { workBudget } from '../../../functions/isolate/memory.ts';
+import { Rows } from '../../../functions/subject/rows.ts';
 import { subjectSummarySchema } from '../../../shared/summary.ts';
 import { silence } from '../../support/sound.ts';
 import { as, expectProblem, file, json, later, newTenant, occupy, shortReading } from '../../support/worker.ts';
@@ -174,4 +175,36 @@ test("ten thousand are summed up without a call to any assessment's object", asy
   expect(all).toMatchObject({ assessments: 10_000, texts: 10_000 });
   expect(all.scores.overall).toEqual({ value: one.scores.overall.value, standardError: 0.3 });
   expect(all.phones.find(({ phone }) => phone === 'TH').tries).toBe(10_000);
+});
+
+test("a subject's stored tally opens whole", async () => {
+  const rows = await json('test/fixtures/subject-1.json');
+  await inIndex('fay', (kv) => Object.entries(rows).map(([key, row]) => kv.put(key, row)));
+  vi.setSystemTime(rows['assessment/a'].addedAt + 1000);
+  expect(await summaryOf('fay', { reference: 'exam-1', tokenId: '0123456789abcdef01234567' })).toMatchObject({
+    scores: { overall: { value: 86 }, fluency: { value: 91 } },
+    phones: [
+      { phone: 'T', tries: 1, errors: 1, heard: [] },
+      { phone: 'TH', ipa: 'θ', tries: 3, errors: 1, heard: [{ phone: 'S', ipa: 's', count: 1 }] },
+    ],
+  });
+});
+
+test('an erasure that the subject missed is sent again, and a late tally does not bring it back', async () => {
+  const { id } = await school.assess({ audio: silence(0.3), text: 'go', subject: 'gil' }, { 'Idempotency-Key': 'gil' });
+  await expect.poll(() => talliesOf('gil')).toBe(1);
+  const { tally } = await inIndex('gil', (kv) => kv.get(`assessment/${id}`));
+  const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id));
+  const stateOf = () => runInDurableObject(chain, (_, { storage }) => storage.kv.get('state'));
+  const down = vi.spyOn(Rows.prototype, 'delete').mockImplementation(() => {
+    throw new Error('The storage is down.');
+  });
+  expect((await school.send('DELETE', `/v1/assessments/${id}`)).status).toBe(204);
+  await expect.poll(async () => (await stateOf()).outbox.ledger.tries).toBe(1);
+  down.mockRestore();
+  later(10);
+  await runDurableObjectAlarm(chain);
+  await expect.poll(async () => (await stateOf()).subjectIndex).toBeUndefined();
+  await (await subjectOf(env, school, 'gil')).file(id, tally);
+  expect((await summaryOf('gil')).assessments).toBe(0);
 });
