@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { strictnessSchema } from '../shared/assessment.ts';
 import { SCORING_VERSION } from './artifacts.ts';
+import { choiceSettingsSchema } from './search/choice.ts';
 import { searchSchema } from './search/settings.ts';
 import { TIMING_MEASURES } from './verdict/timing.ts';
 
@@ -29,6 +30,7 @@ export const manifestSchema = z.object({
   /** The weight of each measure of verdict/timing.ts in the fluency score. */
   fluency: z.record(z.enum(TIMING_MEASURES), z.number().nonnegative()),
   search: searchSchema,
+  choices: choiceSettingsSchema,
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;

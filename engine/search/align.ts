@@ -9,7 +9,7 @@ import { describeWords, type Words } from '../evidence/words.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { type Manifest, modelName } from '../manifest.ts';
 import { atOnce, type Steps } from '../steps.ts';
-import { choose } from './choice.ts';
+import { choiceOf, compareChoices } from './choice.ts';
 import type { SearchInput } from './emissions.ts';
 import { isKnown, matchFeatures, matchMargin } from './match.ts';
 import { search } from './search.ts';
@@ -44,8 +44,8 @@ export function* align(task: Task, acoustics: Acoustics, kernels: Kernels, manif
   if (!hasSpeech(acoustics)) return refuse('no_speech');
   if (quality.snrDb < LEAST_SNR_DB) return refuse('too_noisy');
 
-  const options = { acoustics, costs: manifest.search.costs, kernels };
-  const choice = choices && (yield* choose(choices, options));
+  const options = { acoustics, kernels, ...manifest.search };
+  const choice = choices && choiceOf(yield* compareChoices(choices, options), manifest.choices);
   if (choice === null) return refuse('off_prompt');
   const prompt = choice && task.prompt.length === 0 ? choices![choice.index]! : task.prompt;
   if (!prompt.some(isKnown)) return { ...refuse('no_known_words'), choice };

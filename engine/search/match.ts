@@ -50,7 +50,7 @@ function speechFeatures({ posteriors, pitchHertz }: SearchInput, speech: readonl
 }
 
 /** How well the words' phones fit the frames that they were given. */
-function fitFeatures(words: readonly ReadFinding[], { scores, width }: Emissions) {
+export function fitFeatures(words: readonly ReadFinding[], { scores, width }: Emissions) {
   const phones = words.flatMap((word) => word.phones).filter((phone) => length(phone) || !phone.acceptedAs);
   let total = 0;
   let heard = 0;

@@ -15,7 +15,15 @@ import {
 } from './corpus.ts';
 import { SET_NAMES, type SetName } from './names.ts';
 import { Random } from './random.ts';
-import { type AccentedRecording, type PlantedError, readAccentArchive, readPlanted, readPrompted } from './sets.ts';
+import {
+  type AccentedRecording,
+  type PlantedError,
+  type RhymeRecording,
+  readAccentArchive,
+  readPlanted,
+  readPrompted,
+  readRhymeTest,
+} from './sets.ts';
 
 export interface Sources {
   /** A folder of corpora, or one corpus in speechocean762's layout. */
@@ -41,7 +49,7 @@ export interface Material {
   /** Words said alone. */
   words: NativeRecording[];
   /** Short sentences whose last word is one of a set of rhymes. */
-  rhymes: NativeRecording[];
+  rhymes: RhymeRecording[];
   planted: PlantedError[];
   accents: AccentedRecording[];
   /** The folders that were looked for and not found. */
@@ -99,7 +107,7 @@ export async function readMaterial({ corpora, split, limit, sets = SET_NAMES, ..
     learners: sample(learners),
     natives: sample(natives.flat()),
     words: sample(words),
-    rhymes: sample(await readTestSet('rhyme-test', readPrompted)),
+    rhymes: sample(await readTestSet('rhyme-test', readRhymeTest)),
     planted: sample(planted),
     accents: sample(await readTestSet('accent-archive', readAccentArchive)),
   };

@@ -9,6 +9,11 @@ export interface AccentedRecording extends NativeRecording {
   group: 'american' | 'british' | 'other native' | 'learner';
 }
 
+export interface RhymeRecording extends NativeRecording {
+  /** The set of words that its last word is one of. */
+  rhymes?: string[];
+}
+
 export interface PlantedError extends NativeRecording {
   /** The same sentence, read rightly. */
   rightPath: string;
@@ -20,10 +25,12 @@ export interface PlantedError extends NativeRecording {
 async function readIndex<Column extends string>(
   folder: string,
   columns: readonly Column[],
+  optional: readonly Column[] = [],
 ): Promise<(Record<Column | 'text', string> & NativeRecording)[]> {
   const index = join(folder, 'index.tsv');
   const [heading, ...lines] = await readLines(index);
   const names = heading?.line.split('\t') ?? [];
+  const present = [...columns, ...optional.filter((name) => names.includes(name))];
   return lines.map(({ line, number }) => {
     const cells = line.split('\t');
     const cell = (name: string): string => {
@@ -31,16 +38,20 @@ async function readIndex<Column extends string>(
       if (!value) throw new UsageError(`Line ${number} of ${index} has nothing in a column named "${name}".`);
       return value;
     };
-    const own = Object.fromEntries(columns.map((name) => [name, cell(name)])) as Record<Column, string>;
+    const own = Object.fromEntries(present.map((name) => [name, cell(name)])) as Record<Column, string>;
     // Without speakers' names, intervals come from resampling recordings.
     const speaker = cell(names.includes('speaker') ? 'speaker' : 'path');
     return { ...own, id: cell('path'), speaker, path: join(folder, cell('path')), text: cell('text') };
   });
 }
 
-/** art4apps and rhyme-test. */
+/** art4apps. */
 export function readPrompted(folder: string): Promise<NativeRecording[]> {
   return readIndex(folder, []);
+}
+
+export async function readRhymeTest(folder: string): Promise<RhymeRecording[]> {
+  return (await readIndex(folder, [], ['rhymes'])).map((row) => ({ ...row, rhymes: row.rhymes?.split(' ') }));
 }
 
 export async function readAccentArchive(folder: string): Promise<AccentedRecording[]> {

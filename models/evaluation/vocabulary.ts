@@ -5,7 +5,7 @@ import type { PromptWord } from '../../engine/artifacts.ts';
 import type { Engine } from '../../engine/index.ts';
 import { allowances, weakFormsOf } from '../../engine/prompt/accepted-speech.ts';
 import type { Lexicon } from '../../engine/prompt/lexicon.ts';
-import { isVowel, type Phone, parseSounds, type Sound } from '../../shared/phones.ts';
+import { isVowel, PHONES, type Phone, parseSounds, type Sound } from '../../shared/phones.ts';
 import confusions from './confusions.json' with { type: 'json' };
 
 /** Each is the phone that is asked for, ">", and the phone that is said. */
@@ -120,6 +120,18 @@ export class Vocabulary {
       );
       return asked ? [{ confusion, asked }] : [];
     });
+  }
+
+  /** As in the Modified Rhyme Test: words of one syllable that have another first consonant, or else another last. */
+  rhymes(word: string): string[] {
+    const sounds = this.soundsOf(word);
+    if (sounds.filter(({ phone }) => isVowel(phone)).length !== 1) return [];
+    const [first = [], last = []] = [0, sounds.length - 1].map((at) =>
+      PHONES.filter((phone) => !isVowel(phone) && !isVowel(sounds[at]!.phone) && phone !== sounds[at]!.phone).flatMap(
+        (phone) => this.#bySound.get(keyOf(sounds.with(at, { phone, stress: null })))?.[0] ?? [],
+      ),
+    );
+    return first.length >= last.length ? first : last;
   }
 
   /** An everyday word that is this one after a prefix, in spelling and in sound: "unnatural" for "natural". */

@@ -15,6 +15,7 @@ from assets import read_assets, write_assets
 from phones import ROOT
 from settings import SIZES, Size
 from stages.acoustic import make_acoustic
+from stages.choices import choices_section
 from stages.classifier import make_classifier
 from stages.fixtures import write_fixtures
 from work import Work
@@ -69,6 +70,7 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
     settings["search"] = json.loads((search / "search.json").read_text())
     if size.trials < _FEWEST_TRIALS_TO_REFUSE:
         settings["search"]["match"] = {"bias": 0, "units": []}
+    settings |= choices_section(work, corpora, drafts()[0], size.trials)
     evidence = work.stage(
         "evidence",
         [index, acoustic, search],
