@@ -118,6 +118,18 @@ export function isJudged(word: AlignedWord): word is ReadWord {
   return word.kind === 'read' && !word.guessed;
 }
 
+/** Something else that was said for the word at `span`, just before it was read. */
+export interface OtherWord extends Frames {
+  span: Span;
+}
+
+/** What was said for words before the reading of them that is judged. Each is also an inserted word of that reading. */
+export interface Tries {
+  words: ReadWord[];
+  evidence: Evidence;
+  otherWords: OtherWord[];
+}
+
 /** Align's artifact. */
 export interface Alignment {
   model: string;
@@ -134,6 +146,7 @@ export interface Alignment {
   refusal?: UnscorableReason;
   words: AlignedWord[];
   evidence: Evidence;
+  tries?: Tries;
 }
 
 /** What an examiner would make of each phone, as the classifier has it, from 0 to 1. See docs/models.md. */
@@ -141,9 +154,14 @@ export const RATINGS = ['errorProbability', 'score', 'wordScore', 'stressError',
 
 export type Ratings = Record<(typeof RATINGS)[number], Float32Array>;
 
-/** Classify's artifact. */
-export interface Classification extends Omit<Alignment, 'evidence'> {
+/** What the classifier makes of evidence. */
+export interface ClassifierOutputs {
   ratings: Ratings;
   /** For each row of the evidence, the probability that each of the 39 phones was said, and then that nothing was. */
   said: Float32Array;
+}
+
+/** Classify's artifact. */
+export interface Classification extends Omit<Alignment, 'evidence' | 'tries'>, ClassifierOutputs {
+  tries?: Omit<Tries, 'evidence'> & ClassifierOutputs;
 }

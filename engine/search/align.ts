@@ -13,6 +13,7 @@ import { choiceOf, compareChoices } from './choice.ts';
 import type { SearchInput } from './emissions.ts';
 import { isKnown, matchFeatures, matchMargin } from './match.ts';
 import { search } from './search.ts';
+import { findTries } from './tries.ts';
 
 const LEAST_SPEECH_FRAMES = 6;
 /** Below this, noise rather than the speaker decides too many verdicts (docs/accuracy.md). */
@@ -54,5 +55,6 @@ export function* align(task: Task, acoustics: Acoustics, kernels: Kernels, manif
     return { ...refuse('off_prompt'), ...(task.prompt.length > 0 && { choice }) };
   yield;
   const found = yield* describeWords(result.findings, prompt, acoustics);
-  return { ...artifact(found, yield* gatherEvidence(found, acoustics)), choice };
+  const tries = yield* findTries(result.findings, prompt, acoustics);
+  return { ...artifact(found, yield* gatherEvidence(found, acoustics)), choice, tries };
 }

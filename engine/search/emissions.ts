@@ -20,7 +20,7 @@ export const GUESSED = CLASSES + 5;
 
 const NEAR = PHONES.map((phone) => PHONES.flatMap((other, id) => (areNear(phone, other) ? [id] : [])));
 /** The sounds of "um", "uh" and "er", which are the likeliest other speech. */
-const FILLER = [PHONE_ID.AH, PHONE_ID.AA, PHONE_ID.ER, PHONE_ID.M];
+export const FILLER = [PHONE_ID.AH, PHONE_ID.AA, PHONE_ID.ER, PHONE_ID.M];
 const IS_VOWEL = PHONES.map(isVowel);
 
 /** All that the search reads of a recording. */

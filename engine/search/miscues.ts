@@ -14,7 +14,7 @@ export interface ReadFinding extends SpokenWord {
 export interface InsertedFinding extends Frames {
   kind: 'inserted';
   /** Where it is a word of the prompt, said again. */
-  repeat?: SpokenWord;
+  repeat?: SpokenWord & { part: number };
 }
 
 export type Finding = ReadFinding | InsertedFinding | { kind: 'omitted'; part: number };
@@ -61,7 +61,9 @@ export function findingsOf(
     const words = swapped && reading.has(visit) ? alignSwap(visit) : visit.words;
     if (words.length === 0) return [inserted(visit)];
     return words.map((word) =>
-      reading.has(visit) ? { kind: 'read', part: visit.part, swapped, ...word } : { ...inserted(word), repeat: word },
+      reading.has(visit)
+        ? { kind: 'read', part: visit.part, swapped, ...word }
+        : { ...inserted(word), repeat: { ...word, part: visit.part } },
     );
   });
 

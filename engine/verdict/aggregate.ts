@@ -7,8 +7,8 @@ import type { Manifest } from '../manifest.ts';
 import { sum } from '../numbers.ts';
 import { practiceFeedback } from '../practice/feedback.ts';
 import { measureDelivery } from './delivery.ts';
-import type { Terms } from './phones.ts';
-import { measureReading, reachedCount } from './reading.ts';
+import { type Terms, timed } from './phones.ts';
+import { measureReading, reachedCount, type Try } from './reading.ts';
 import { passageScores } from './scores.ts';
 import { insertedWord, judgedWord, omittedWord, unjudgedWord, unreachedWord, type WordOutputs } from './words.ts';
 
@@ -33,6 +33,14 @@ function assessWords(classified: Classified, terms: Terms): AssessedWord[] {
   });
 }
 
+function assessTries({ tries }: Classification, terms: Terms): Try[] {
+  if (!tries) return [];
+  const passes = assessWords(tries, terms).map(({ score }, index) => ({ ...tries.words[index]!, score }));
+  return [...passes, ...tries.otherWords.map((word) => ({ ...word, score: 'another word' as const }))]
+    .map((one) => ({ span: one.span, score: one.score, ...timed(one) }))
+    .sort((a, b) => a.start - b.start);
+}
+
 function firstWords(classified: Classified, count: number): Classified {
   const words = classified.words.slice(0, count);
   return { words, ...rowsOf(classified, 0, sum(words.filter(isJudged).map(({ phones }) => phones.length))) };
@@ -55,14 +63,16 @@ export function aggregate(
   });
   if (refusal) return unscorable(refusal);
 
-  const lenient = assessWords(classification, { thresholds, strictness: 'lenient', accent });
-  const count = reachedCount(lenient, { timedSeconds });
+  const leniently: Terms = { thresholds, strictness: 'lenient', accent };
+  const lenient = assessWords(classification, leniently);
+  const counting = { timedSeconds, tries: assessTries(classification, leniently) };
+  const count = reachedCount(lenient, counting);
   const reached = firstWords(classification, count);
   if (!reached.words.some(isJudged)) return unscorable('no_known_words');
   const unreached = classification.words
     .slice(count)
     .flatMap((word) => (word.kind === 'inserted' ? [] : unreachedWord(word)));
-  const { reading, miscues } = measureReading([...lenient.slice(0, count), ...unreached], { timedSeconds });
+  const { reading, miscues } = measureReading([...lenient.slice(0, count), ...unreached], counting);
   const words = assessWords(reached, { thresholds, strictness, accent }).map((word) => {
     const miscue = word.span && miscues.get(word.span[0]);
     return miscue ? { ...word, miscue } : word;

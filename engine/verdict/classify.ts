@@ -1,13 +1,20 @@
 // The classify stage: each phone's evidence to what was said, and to what an examiner would make of it.
 
 import { CLASSES } from '../../shared/phones.ts';
-import { type Alignment, type Classification, RATINGS, type Ratings } from '../artifacts.ts';
+import {
+  type Alignment,
+  type Classification,
+  type ClassifierOutputs,
+  type Evidence,
+  RATINGS,
+  type Ratings,
+} from '../artifacts.ts';
 import type { RunModel, Tensor } from '../inference.ts';
 
 /** The classifier reads each phone by itself. It is given a few sentences' worth at a time, which bounds its memory. */
 const PHONES_A_RUN = 256;
 
-export async function classify({ evidence, ...alignment }: Alignment, classifier: RunModel): Promise<Classification> {
+async function rate(evidence: Evidence, classifier: RunModel): Promise<ClassifierOutputs> {
   const count = evidence.phones.length;
   const ratings = Object.fromEntries(RATINGS.map((name) => [name, new Float32Array(count)])) as Ratings;
   const said = new Float32Array(count * CLASSES);
@@ -26,5 +33,15 @@ export async function classify({ evidence, ...alignment }: Alignment, classifier
       all.set(values, start * width);
     }
   }
-  return { ...alignment, ratings, said };
+  return { ratings, said };
+}
+
+export async function classify(
+  { evidence, tries, ...alignment }: Alignment,
+  classifier: RunModel,
+): Promise<Classification> {
+  const classification = { ...alignment, ...(await rate(evidence, classifier)) };
+  if (!tries) return classification;
+  const { words, otherWords } = tries;
+  return { ...classification, tries: { words, otherWords, ...(await rate(tries.evidence, classifier)) } };
 }

@@ -4,19 +4,22 @@
 import type { AssessedWord, Miscue, Reading, Span } from '../../shared/assessment.ts';
 import { isAsked } from '../../shared/verdicts.ts';
 import { round } from '../numbers.ts';
+import { PASS_MARKS } from './severity.ts';
 
 /** A teacher waits this long for a word, or for a wrong one to be mended. */
 const WAIT_SECONDS = 3;
 /** A reading that stops this few words short of the end was finished, so one lost word cannot halve its rate. */
 const MOST_WORDS_SHORT = 1;
+/** A word was mended only if it then scored this much more, so that chance does not make a repeat look like a mend. */
+const LEAST_MEND = 10;
 
 /** Something that was said for a written word before the reading of it that is judged. */
 export interface Try {
   span: Span;
   start: number;
   end: number;
-  /** `misread` would have been an error had it stood. `flawed` had a plainly wrong sound, which lenient lets pass. */
-  outcome: 'right' | 'flawed' | 'misread';
+  /** What it would have scored. Null for a word that is not judged. */
+  score: number | null | 'another word';
 }
 
 export interface ReadingOptions {
@@ -79,11 +82,15 @@ function miscueOf(spoken: readonly AssessedWord[], tries: readonly Try[], isLate
   if (spoken.some(({ verdict }) => verdict === 'omitted')) return 'skipped';
   if (spoken.some(({ verdict }) => verdict === 'mispronounced')) return 'misread';
   if (isLate) return 'late';
-  const wrong = tries.find(({ outcome }) => outcome !== 'right');
-  if (!wrong || tries[0] !== wrong) return undefined;
-  const mendedAt = tries.find(({ outcome }) => outcome === 'right')?.start ?? spoken[0]!.start!;
-  if (round(mendedAt - wrong.end, 2) <= WAIT_SECONDS) return 'selfCorrected';
-  return wrong.outcome === 'misread' ? 'misread' : undefined;
+  const finalScore = Math.min(...spoken.map(({ score }) => score ?? 100));
+  const isWrong = ({ score }: Try): boolean =>
+    typeof score === 'number' ? score < PASS_MARKS.standard && score <= finalScore - LEAST_MEND : score !== null;
+  const [first] = tries;
+  if (!first || !isWrong(first)) return undefined;
+  const mendedAt = tries.find((one) => !isWrong(one))?.start ?? spoken[0]!.start!;
+  if (round(mendedAt - first.end, 2) <= WAIT_SECONDS) return 'selfCorrected';
+  // Mended too late, the first try stands. It is an error only if it would have been one by itself.
+  return typeof first.score === 'number' && first.score < PASS_MARKS.lenient ? 'misread' : undefined;
 }
 
 /** A timed reading takes all of its time, unless the passage was finished sooner. */

@@ -2,7 +2,7 @@
 
 import type { AssessedPhone, AssessedSyllable, AssessedWord } from '../../shared/assessment.ts';
 import { CLASSES, type Sound } from '../../shared/phones.ts';
-import type { Classification, InsertedWord, OmittedWord, ReadWord } from '../artifacts.ts';
+import type { ClassifierOutputs, InsertedWord, OmittedWord, ReadWord } from '../artifacts.ts';
 import { mean, percent } from '../numbers.ts';
 import { soundIn } from '../prompt/accents.ts';
 import { hasLexicalStress, syllabify } from '../prompt/syllables.ts';
@@ -20,7 +20,7 @@ import {
 import { ceilingIfAdded, PASS_MARKS, wordScore } from './severity.ts';
 
 /** The classifier's outputs for one word's phones. */
-export type WordOutputs = Pick<Classification, 'ratings' | 'said'>;
+export type WordOutputs = ClassifierOutputs;
 
 function syllablesOf(sounds: readonly Sound[], phones: readonly AssessedPhone[]): AssessedSyllable[] {
   return syllabify(sounds).map(({ first, end, stress }) => {

@@ -10,12 +10,14 @@ import { PART_NAMES, type PartName } from './names.ts';
 import type { Context, Findings, Part } from './part.ts';
 import { accents } from './parts/accents.ts';
 import { candidates } from './parts/candidates.ts';
+import { choices } from './parts/choices.ts';
 import { experts } from './parts/experts.ts';
 import { miscues } from './parts/miscues.ts';
 import { natives } from './parts/natives.ts';
 import { pairs } from './parts/pairs.ts';
 import { passages } from './parts/passages.ts';
 import { prefixes } from './parts/prefixes.ts';
+import { reading } from './parts/reading.ts';
 import { scores } from './parts/scores.ts';
 import { stress } from './parts/stress.ts';
 import { Vocabulary } from './vocabulary.ts';
@@ -31,6 +33,8 @@ const PARTS: Record<PartName, Part> = {
   accents,
   stress,
   passages,
+  choices,
+  reading,
 };
 
 export interface EvaluationOptions extends Sources {

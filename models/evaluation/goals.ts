@@ -49,6 +49,10 @@ export const GOALS: Record<string, Goal> = {
   britishWordsFlagged: atMost("Britons' words flagged", { target: 0.04 }),
   passageVerdictsKept: atLeast('verdicts kept when sentences are joined', { target: 0.97, slack: 0.015 }),
   silenceVerdictsKept: atLeast('verdicts kept after silence', { target: 0.97, slack: 0.015 }),
+  pairAloneChosen: atLeast('the choice that was said: a minimal pair', { target: 0.97 }),
+  rhymeChosen: atLeast('the choice that was said: six rhymes', { target: 0.97 }),
+  choiceCalibration: atMost("the calibration error of a choice's probability", { target: 0.03 }),
+  readingCountError: atMost("words correct a minute, from the experts' count", { target: 3 }),
 };
 
 /** How much worse `value` is than `other`; negative where it is better. */

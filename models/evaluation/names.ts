@@ -10,6 +10,8 @@ export const PART_NAMES = [
   'accents',
   'stress',
   'passages',
+  'choices',
+  'reading',
 ] as const;
 
 export type PartName = (typeof PART_NAMES)[number];
