@@ -2,6 +2,7 @@
 
 import type { Assessment } from '../shared/assessment.ts';
 import type { Fields } from '../shared/requests.ts';
+import type { Progress, StreamFields } from '../shared/stream.ts';
 
 export type { PromptFields } from '../shared/requests.ts';
 
@@ -18,6 +19,18 @@ export interface AssessRequest extends Fields {
 
 /** The service's assessment, less what only a service knows. */
 export type LocalAssessment = Omit<Assessment, 'id' | 'createdAt' | 'expiresAt' | 'usage'>;
+
+export interface StreamRequest extends StreamFields {
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface LocalStream {
+  /** Mono samples at the stream's rate. Those that come after its end are ignored. */
+  write(samples: Int16Array): void;
+  end(): Promise<LocalAssessment>;
+  /** What `end` gives. It also settles when `autoEnd` ends the stream, or the request is refused. */
+  readonly result: Promise<LocalAssessment>;
+}
 
 /** A file of the models' folder is missing, damaged, or made for another release. */
 export class ModelError extends Error {

@@ -2,32 +2,43 @@
 // score on the device all judge through it.
 
 import type { CheckedPrompt, Judgement } from '../shared/assessment.ts';
-import { hex } from '../shared/digest.ts';
-import { MAX_AUDIO_BYTES, MIB, SAMPLE_RATE } from '../shared/limits.ts';
+import { MAX_AUDIO_BYTES, MAX_AUDIO_SAMPLES, MIB, SAMPLE_RATE } from '../shared/limits.ts';
 import { checkSchema, fieldsSchema } from '../shared/requests.ts';
 import { audioTooLarge, requireModel, validate } from '../shared/validate.ts';
-import { judgedText } from '../shared/verdicts.ts';
 import { type Acoustics, hear } from './acoustic/acoustics.ts';
 import type { Alignment, Classification, PromptPart, Submission, Task } from './artifacts.ts';
 import { Chunks } from './audio/chunks.ts';
+import { Decoder } from './audio/ffmpeg/decoder.ts';
 import { type DecodeOptions, decodeRecording, type Recording } from './audio/recording.ts';
-import type { AssessRequest, JudgedFields, LocalAssessment, PromptFields } from './contract.ts';
+import { Resampler } from './audio/resampler.ts';
+import type {
+  AssessRequest,
+  JudgedFields,
+  LocalAssessment,
+  LocalStream,
+  PromptFields,
+  StreamRequest,
+} from './contract.ts';
 import type { Host } from './host.ts';
 import { Kernels } from './kernels/kernels.ts';
+import { localAssessment } from './local-assessment.ts';
 import { type Manifest, modelName } from './manifest.ts';
 import { Models } from './models.ts';
-import { round } from './numbers.ts';
 import { checkedPart } from './prompt/check.ts';
 import { readPrompt } from './prompt/prompt.ts';
 import { readTask } from './prompt/task.ts';
 import { readEach } from './prompt/texts.ts';
 import { align } from './search/align.ts';
 import { atOnce, type Steps, withPauses } from './steps.ts';
+import { LiveReading } from './stream/live-reading.ts';
+import { createLocalStream } from './stream/local-stream.ts';
 import { aggregate } from './verdict/aggregate.ts';
 import { classify } from './verdict/classify.ts';
 
 /** Kernels that a sentence has finished with are kept for the next. Those that a passage has grown are let go. */
 const MOST_SPARE_BYTES = 3 * MIB;
+/** Streams share one decoder, which is replaced well before it reaches its limit on work. */
+const MOST_RESAMPLING_WORK = MAX_AUDIO_SAMPLES / 2;
 
 export interface StageOptions {
   /** Awaited between the steps of long work, so that other requests can have the thread. */
@@ -38,6 +49,7 @@ class Engine {
   /** The models singly, for training and for tests. */
   readonly models: Models;
   #spareKernels: Kernels | undefined;
+  #resampling: Decoder | undefined;
 
   constructor(host: Host) {
     this.models = new Models(host);
@@ -111,6 +123,35 @@ class Engine {
     return this.#run((kernels) => align(task, acoustics, kernels, manifest), options);
   }
 
+  /** Turns a stream's samples into 16 kHz. */
+  async resampler(sampleRate: number): Promise<Resampler> {
+    const module = await this.models.wasm('decoder');
+    return new Resampler(sampleRate, () => {
+      if (!this.#resampling || this.#resampling.work > MOST_RESAMPLING_WORK) this.#resampling = new Decoder(module);
+      return this.#resampling;
+    });
+  }
+
+  /** Begins to hear a stream. */
+  async follow(task: Task, sampleRate: number): Promise<LiveReading> {
+    const module = await this.models.wasm('signal');
+    return new LiveReading(task, {
+      costs: (await this.manifest()).search.costs,
+      encoder: await this.models.encoder(),
+      resampler: await this.resampler(sampleRate),
+      newKernels: () => new Kernels(module),
+    });
+  }
+
+  /** Ends a stream with its last samples. It gives what `hear` and `align` would, unless its early work was dropped. */
+  async alignLive(live: LiveReading, rest: Int16Array): Promise<Alignment | undefined> {
+    const manifest = await this.manifest();
+    return this.withKernels((kernels) => {
+      const heard = live.finish(rest, kernels);
+      return heard && atOnce(align(live.task, heard.acoustics, kernels, manifest, heard.headStart));
+    });
+  }
+
   /** It pauses before each run of a model. */
   classify(alignment: Alignment, { pause }: StageOptions = {}): Promise<Classification> {
     return classify(alignment, async (inputs) => {
@@ -134,17 +175,15 @@ class Engine {
     const fields = validate('The request', request, fieldsSchema);
     if (audio.length > MAX_AUDIO_BYTES) throw audioTooLarge();
     requireModel(fields.model, await this.modelName());
-    const { subject, reference, metadata, choices, timedSeconds } = fields;
     const task = await this.readTask(fields);
-    const { accent, strictness } = task;
     const { samples, format } = await this.decode(audio);
-    const { quality, ...judgement } = await this.judge({ ...task, samples });
-    const sha256 = hex(await crypto.subtle.digest('SHA-256', new Uint8Array(audio)));
-    const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
-    const labels = { ...(subject && { subject }), ...(reference && { reference }), ...(metadata && { metadata }) };
-    const settings = { accent, strictness, ...(choices && { choices }), ...(timedSeconds && { timedSeconds }) };
-    const text = judgedText(fields, judgement.choice);
-    return { text, ...settings, ...labels, audio: { durationSeconds, format, sha256, quality }, ...judgement };
+    const judgement = await this.judge({ ...task, samples });
+    return localAssessment(fields, { task, file: audio, format, seconds: samples.length / SAMPLE_RATE, judgement });
+  }
+
+  /** The same for samples that are written as they are recorded. */
+  createStream(request: StreamRequest): LocalStream {
+    return createLocalStream(this, request);
   }
 }
 

@@ -11,6 +11,17 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+/** Typed arrays of one kind, end to end. There must be one at least. */
+export function concatenate<T extends Uint8Array | Int16Array | Int32Array | Float32Array>(pieces: readonly T[]): T {
+  const whole = new (pieces[0]!.constructor as new (length: number) => T)(sum(pieces.map(({ length }) => length)));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
 export function mean(values: ArrayLike<number> & Iterable<number>): number {
   return sum(values) / values.length;
 }

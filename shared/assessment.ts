@@ -9,7 +9,7 @@ const score = z.number().min(0).max(100);
 const timed = { start: z.number().nullable(), end: z.number().nullable() };
 /** As a list of two, because many OpenAPI tools cannot read a tuple. */
 const range = z.array(z.int()).length(2) as z.ZodType as z.ZodType<[number, number]>;
-const spanSchema = range.describe('Half-open UTF-16 offsets into the prompt as it was typed.');
+export const spanSchema = range.describe('Half-open UTF-16 offsets into the prompt as it was typed.');
 const unscorableReason = z.enum(['no_speech', 'too_noisy', 'off_prompt', 'no_known_words']);
 export const namedPhone = z.object({ phone: z.enum(PHONES), ipa: z.string() });
 

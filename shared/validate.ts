@@ -1,7 +1,7 @@
 // Checks that the service and the engine both make of a request, so that both refuse in the same words.
 
 import { z } from 'zod';
-import { MAX_AUDIO_BYTES, MIB } from './limits.ts';
+import { MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, MIB } from './limits.ts';
 import { Problem, quote } from './problem.ts';
 
 /** The value as its schema reads it, or a refusal that names the place and the cause. */
@@ -18,6 +18,14 @@ export function audioTooLarge(): Problem {
     'audio_too_large',
     `The upload is larger than ${MAX_AUDIO_BYTES / MIB} MiB. Send a compressed format, or 16 kHz mono.`,
   );
+}
+
+export function audioTooLong(): Problem {
+  return new Problem('audio_too_long', `The recording is longer than ${MAX_AUDIO_SECONDS / 60} minutes.`);
+}
+
+export function noAudioStreamed(): Problem {
+  return new Problem('audio_empty', 'The stream ended before any audio had come.');
 }
 
 export function requireModel(pinned: string | undefined, deployed: string): void {

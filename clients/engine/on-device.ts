@@ -1,6 +1,6 @@
 // What `phonemark/engine` gives an app, in Node and in a browser alike.
 
-import type { JudgedFields, LocalAssessment, PromptFields } from '../../engine/contract.ts';
+import type { JudgedFields, LocalAssessment, LocalStream, PromptFields, StreamRequest } from '../../engine/contract.ts';
 import type { Host } from '../../engine/host.ts';
 import { createEngine } from '../../engine/index.ts';
 import type { CheckedPrompt } from '../../shared/assessment.ts';
@@ -15,6 +15,14 @@ export interface Engine {
   readonly model: string;
   /** Input that the service would refuse rejects with a `Problem` of the same `code`. */
   assess(request: AssessRequest): Promise<LocalAssessment>;
+  /**
+   * Hears a recording as it is made, and follows the reader.
+   * @example
+   * const stream = engine.createStream({ text, sampleRate: 48_000, onProgress: ({ words }) => light(words) });
+   * stream.write(samples);
+   * const { scores } = await stream.end();
+   */
+  createStream(request: StreamRequest): LocalStream;
   /** How a prompt will be read. */
   checkPrompt(prompt: PromptFields): Promise<CheckedPrompt>;
 }
@@ -33,6 +41,7 @@ export async function loadEngine(host: Host): Promise<Engine> {
   return {
     model: await engine.modelName(),
     assess: async (request) => engine.assess({ ...request, audio: await bytesOf(request.audio) }),
+    createStream: (request) => engine.createStream(request),
     checkPrompt: (prompt) => engine.checkPrompt(prompt),
   };
 }

@@ -12,6 +12,7 @@ import type {
 } from '../../shared/requests.ts';
 import type { SubjectSummary } from '../../shared/summary.ts';
 import { PhonemarkError } from './error.ts';
+import { openStream, type Stream, type StreamRequest } from './stream.ts';
 import { type Call, type CallOptions, type Options, pause, send } from './transport.ts';
 
 export type {
@@ -27,8 +28,11 @@ export type {
   Strictness,
   WebhookEvent,
 } from '../../shared/assessment.ts';
+export type { Progress } from '../../shared/stream.ts';
 export type { Estimate, PhoneRecord } from '../../shared/summary.ts';
 export type { ErrorCode } from './error.ts';
+export { type Listening, type ListenOptions, type ListenRequest, listen, MICROPHONE_WORKLET } from './microphone.ts';
+export type { Stream, StreamRequest } from './stream.ts';
 export { verifyWebhook } from './webhook.ts';
 export type {
   Assessment,
@@ -133,6 +137,21 @@ export class Phonemark {
   /** Returns as soon as the recording is stored. Follow with `wait`, or leave it to a webhook. */
   submit(request: AssessRequest, options: AssessOptions = {}): Promise<Assessment> {
     return this.post(request, options, { Prefer: 'respond-async' });
+  }
+
+  /**
+   * Sends a recording as it is made, and follows the reader. If the socket fails, `end` uploads the recording instead.
+   * @example
+   * const stream = phonemark.stream({ text, sampleRate: 48_000, onProgress: ({ words }) => light(words) });
+   * stream.write(samples);
+   * const { scores } = await stream.end();
+   */
+  stream(request: StreamRequest, options: CallOptions = {}): Stream {
+    return openStream(
+      this,
+      { ...request, idempotencyKey: request.idempotencyKey || newKey() },
+      { ...this.options, ...options },
+    );
   }
 
   /** Polls until it has ended. Here `timeoutMs` is for the whole wait, and is ten minutes by default. */

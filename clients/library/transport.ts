@@ -3,6 +3,9 @@
 import type { ProblemBody } from '../../shared/problem.ts';
 import { PhonemarkError } from './error.ts';
 
+/** What `stream` needs of a WebSocket. Those of browsers, Node, React Native and the package `ws` all have it. */
+export type SocketClass = new (url: string) => Pick<WebSocket, 'send' | 'close' | 'addEventListener'>;
+
 export interface Options {
   url: string;
   /** A tenant's key. For servers alone: never put one in an app or a page. */
@@ -14,6 +17,8 @@ export interface Options {
   /** Default: 3. */
   retries?: number;
   fetch?: typeof fetch;
+  /** For `stream`, where there is no global one. */
+  WebSocket?: SocketClass;
 }
 
 export interface CallOptions {
@@ -36,7 +41,7 @@ export interface Call extends CallOptions {
 /** A longer wait, as for a monthly cap, is the caller's to decide on. */
 const LONGEST_WAIT_SECONDS = 60;
 
-function cancelled(signal: AbortSignal): unknown {
+export function cancelled(signal: AbortSignal): unknown {
   return signal.reason ?? Object.assign(new Error('The call was cancelled.'), { name: 'AbortError' });
 }
 
@@ -71,14 +76,18 @@ async function answerOf(response: Response, blob?: boolean): Promise<unknown> {
   throw new PhonemarkError(problem.code, problem.detail, { status, retryAfterSeconds, problem });
 }
 
+export async function credentialOf({ key, token }: Options): Promise<string | undefined> {
+  return (key ?? (typeof token === 'function' ? await token() : token))?.trim();
+}
+
 async function sendOnce(options: Options, call: Call): Promise<unknown> {
   const { method, path, body, signal, deadline = Infinity } = call;
   const timeoutMs = Math.min(call.timeoutMs ?? options.timeoutMs ?? 120_000, Math.max(deadline - Date.now(), 0));
-  const credential = options.key ?? (typeof options.token === 'function' ? await options.token() : options.token);
+  const credential = await credentialOf(options);
   if (signal?.aborted) throw cancelled(signal);
   const isJson = body !== undefined && !(body instanceof FormData);
   const headers = {
-    Authorization: `Bearer ${credential?.trim()}`,
+    Authorization: `Bearer ${credential}`,
     ...(isJson && { 'Content-Type': 'application/json' }),
     ...call.headers,
   };

@@ -38,7 +38,21 @@ export interface Acoustics extends Encoding {
   clippedShare: number;
 }
 
-function measurePower(acoustics: Acoustics, features: Float32Array, window: LevelledWindow): void {
+/** What is measured window by window. */
+export type Measures = Omit<Acoustics, 'speechLevel' | 'clippedShare'>;
+
+export interface HeardWindow {
+  features: Float32Array;
+  pitchHertz: Float32Array;
+  encoding: Encoding;
+}
+
+export interface AcousticTools {
+  kernels: Kernels;
+  encoder: Encoder;
+}
+
+function measurePower(acoustics: Measures, features: Float32Array, window: LevelledWindow): void {
   const { start, end, keepStart, keepEnd, level } = window;
   for (let band = 0; band < BANDS; band++) {
     for (let frame = keepStart; frame < keepEnd; frame++) {
@@ -49,36 +63,48 @@ function measurePower(acoustics: Acoustics, features: Float32Array, window: Leve
   }
 }
 
-function keep(acoustics: Acoustics, encoding: Encoding, { start, end, keepStart, keepEnd }: LevelledWindow): void {
-  for (const [name, rows] of Object.entries(encoding) as [keyof Encoding, Float32Array][]) {
+export function hearWindow(
+  samples: Int16Array,
+  { start, end, keepStart, keepEnd, level }: LevelledWindow,
+  { kernels, encoder }: AcousticTools,
+): HeardWindow {
+  const features = logMel(kernels, samples, start, end, level);
+  const pitchHertz = pitchTrack(kernels, samples, keepStart, keepEnd, level);
+  return { features, pitchHertz, encoding: encoder.encode(features) };
+}
+
+export function keepWindow(acoustics: Measures, window: LevelledWindow, heard: HeardWindow): void {
+  const { start, end, keepStart, keepEnd } = window;
+  measurePower(acoustics, heard.features, window);
+  acoustics.pitchHertz.set(heard.pitchHertz, keepStart);
+  for (const [name, rows] of Object.entries(heard.encoding) as [keyof Encoding, Float32Array][]) {
     const width = rows.length / (end - start);
     acoustics[name].set(rows.subarray((keepStart - start) * width, (keepEnd - start) * width), keepStart * width);
   }
 }
 
-export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): Steps<Acoustics> {
-  const frames = frameCount(samples);
-  const levels = stepLevels(kernels, samples);
-  const acoustics: Acoustics = {
+/** A pause of this length. `keepWindow` fills its phrases in. */
+export function silentMeasures(frames: number): Measures {
+  const encoding = emptyEncoding(frames);
+  for (const rows of [encoding.posteriors, encoding.sounds])
+    for (let frame = 0; frame < frames; frame++) rows.set(SILENT, frame * CLASSES);
+  return {
     frames,
-    ...emptyEncoding(frames),
+    ...encoding,
     pitchHertz: new Float32Array(frames),
     power: new Float32Array(frames),
     spectrum: new Float32Array(BANDS),
-    speechLevel: speechLevel(levels),
-    clippedShare: clippedShare(samples),
   };
-  for (const rows of [acoustics.posteriors, acoustics.sounds])
-    for (let frame = 0; frame < frames; frame++) rows.set(SILENT, frame * CLASSES);
+}
+
+export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): Steps<Acoustics> {
+  const levels = stepLevels(kernels, samples);
+  const measures = silentMeasures(frameCount(samples));
   for (const window of findWindows(levels)) {
-    const { start, end, keepStart, keepEnd, level } = window;
     yield;
-    const features = logMel(kernels, samples, start, end, level);
-    measurePower(acoustics, features, window);
-    acoustics.pitchHertz.set(pitchTrack(kernels, samples, keepStart, keepEnd, level), keepStart);
-    keep(acoustics, encoder.encode(features), window);
+    keepWindow(measures, window, hearWindow(samples, window, { kernels, encoder }));
   }
-  return acoustics;
+  return { ...measures, speechLevel: speechLevel(levels), clippedShare: clippedShare(samples) };
 }
 
 /** The frames in which some phone is likelier than silence. */

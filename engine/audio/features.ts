@@ -4,8 +4,8 @@
 import { type Kernels, PLP_VALUES } from '../kernels/kernels.ts';
 
 export const BANDS = 80;
-const FRAME_SAMPLES = 320;
-const MEL_MARGIN = 120;
+export const FRAME_SAMPLES = 320;
+export const MEL_MARGIN = 120;
 const PITCH_MARGIN = 170;
 /** Half of what the formant kernel reads. */
 const FORMANT_REACH = 432;

@@ -1,15 +1,15 @@
 // Any recording as 16 kHz mono. Its format comes from its bytes alone.
 
-import { MAX_AUDIO_SECONDS, SAMPLE_RATE } from '../../shared/limits.ts';
+import { MAX_PADDED_SECONDS, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
+import { audioTooLong } from '../../shared/validate.ts';
 import { atOnce, type Steps, withPauses } from '../steps.ts';
 import type { Chunks } from './chunks.ts';
 import { splitIntoParts } from './containers/parts.ts';
 import { ChannelMoments, mix } from './downmix.ts';
 import { Decoder } from './ffmpeg/decoder.ts';
 
-/** Encoders pad a recording by a few frames, which must not turn five minutes into too long. */
-const MAX_SAMPLES = (MAX_AUDIO_SECONDS + 0.2) * SAMPLE_RATE;
+const MAX_SAMPLES = MAX_PADDED_SECONDS * SAMPLE_RATE;
 /** Float samples beyond this are damage, not loudness. */
 const LOUDEST = 2 ** 32;
 /** This many decoded values, half a minute of mono, are kept from the first pass. More are decoded again. */
@@ -106,8 +106,7 @@ function* survey(decoder: Decoder, file: Chunks): Steps<Survey> {
     const { part, values, channels, peak } = block;
     found.format ||= decoder.format;
     found.length += values.length / channels;
-    if (found.length > MAX_SAMPLES)
-      throw new Problem('audio_too_long', `The recording is longer than ${MAX_AUDIO_SECONDS / 60} minutes.`);
+    if (found.length > MAX_SAMPLES) throw audioTooLong();
     moments[part]!.add(values, channels, peak);
     valueCount += values.length + BLOCK_OVERHEAD_VALUES;
     if (valueCount > KEPT_VALUES) found.blocks = null;

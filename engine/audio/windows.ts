@@ -11,7 +11,7 @@ export const WINDOW_FRAMES = 320;
 /** Heard on each side of a phrase. Quiet of twice this length is a pause. */
 const MARGIN_FRAMES = 11;
 /** Heard on each side of a cut inside a phrase that is too long for one window. */
-const CONTEXT_FRAMES = 25;
+export const CONTEXT_FRAMES = 25;
 /** A frame is compared with the second before it and the second after. */
 const REACH_FRAMES = 50;
 /** Levels are smoothed over 0.1 s, which a click does not fill. */
@@ -27,6 +27,14 @@ const STEADY = 1.5;
 /** A breath or a far voice is not brought up to the level of the speech near it: it stays this far under. */
 const LEAST_SHARE_OF_NEARBY_LEVEL = 1 / 30;
 const NEARBY_FRAMES = { before: 250, after: 75 };
+
+/** How far from a window the levels can bear on it, with the smoothing. A stream waits for that much. */
+export const INFLUENCE_FRAMES = {
+  before: NEARBY_FRAMES.before + CONTEXT_FRAMES,
+  after: Math.max(NEARBY_FRAMES.after, REACH_FRAMES + MARGIN_FRAMES) + SMOOTHING_REACH_FRAMES + 1,
+  /** From its start, if it was cut from a longer phrase. */
+  whenCut: WINDOW_FRAMES + CONTEXT_FRAMES,
+};
 
 /** `start` may be negative, and `end` past the recording's. */
 export interface LevelledWindow {

@@ -20,6 +20,15 @@ export interface Path {
   states: Int32Array;
 }
 
+/** A search that is under way. */
+export interface Viterbi {
+  advance(emissions: Float32Array, width: number): void;
+  /** If so it has narrowed its beam, and a search with more records might have found another path. */
+  ranOutOfRecords(): boolean;
+  /** Null if no path within the beam reaches a final state. */
+  finish(): Path | null;
+}
+
 type Exports = { memory: WebAssembly.Memory } & Record<
   | 'heapBase'
   | 'frameLevels'
@@ -27,6 +36,7 @@ type Exports = { memory: WebAssembly.Memory } & Record<
   | 'plp'
   | 'formants'
   | 'pitch'
+  | 'ranOutOfRecords'
   | 'viterbiScratchBytes'
   | `${'start' | 'advance' | 'finish'}Viterbi`,
   (...addresses: number[]) => number
@@ -93,26 +103,44 @@ export class Kernels {
     return new Float32Array(this.#fill(frames, (out) => this.#wasm.pitch(this.#put(samples), frames, quietest, out)));
   }
 
-  /**
-   * Null if no path within the beam reaches a final state. It yields before every STRETCH_FRAMES, where its caller may
-   * let other requests have the thread, but not this instance.
-   */
-  *viterbi(emissions: Float32Array, width: number, graph: Graph, beam: number): Steps<Path | null> {
-    const frames = emissions.length / width;
+  /** This instance does nothing else until the search is finished. `expectedFrames` sizes its records of paths. */
+  startViterbi(graph: Graph, beam: number, expectedFrames: number): Viterbi {
+    const bottom = this.#top;
     const states = graph.columns.length;
-    const path = this.#reserve(frames * 4);
     const arrays = [graph.columns, graph.firstArcs, graph.targets, graph.weights].map((array) => this.#put(array));
-    const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, graph.targets.length, frames));
-    this.#wasm.startViterbi(states, ...arrays, frames, scratch);
-    for (let first = 0; first < frames; first += STRETCH_FRAMES) {
-      yield;
-      const end = Math.min(first + STRETCH_FRAMES, frames);
-      const scores = this.#put(emissions.subarray(first * width, end * width));
-      this.#wasm.advanceViterbi(scores, width, first, end, beam);
-      this.#top = scores;
-    }
-    const score = this.#wasm.finishViterbi(this.#put(graph.finals), frames, beam, path);
-    this.#top = path;
-    return score > -Infinity ? { score, states: new Int32Array(this.#wasm.memory.buffer, path, frames).slice() } : null;
+    const scratch = this.#reserve(this.#wasm.viterbiScratchBytes(states, graph.targets.length, expectedFrames));
+    this.#wasm.startViterbi(states, ...arrays, expectedFrames, scratch);
+    let frames = 0;
+    return {
+      advance: (emissions, width) => {
+        const scores = this.#put(emissions);
+        const first = frames;
+        frames += emissions.length / width;
+        this.#wasm.advanceViterbi(scores, width, first, frames, beam);
+        this.#top = scores;
+      },
+      ranOutOfRecords: () => Boolean(this.#wasm.ranOutOfRecords()),
+      finish: () => {
+        const path = this.#reserve(frames * 4);
+        const score = this.#wasm.finishViterbi(this.#put(graph.finals), frames, beam, path);
+        this.#top = bottom;
+        if (score === -Infinity) return null;
+        return { score, states: new Int32Array(this.#wasm.memory.buffer, path, frames).slice() };
+      },
+    };
+  }
+
+  *viterbi(emissions: Float32Array, width: number, graph: Graph, beam: number): Steps<Path | null> {
+    const search = this.startViterbi(graph, beam, emissions.length / width);
+    yield* advanceInSteps(search, emissions, width);
+    return search.finish();
+  }
+}
+
+/** It yields before every STRETCH_FRAMES, where its caller may let other requests have the thread. */
+export function* advanceInSteps(search: Viterbi, emissions: Float32Array, width: number): Steps<void> {
+  for (let at = 0; at < emissions.length; at += STRETCH_FRAMES * width) {
+    yield;
+    search.advance(emissions.subarray(at, at + STRETCH_FRAMES * width), width);
   }
 }

@@ -12,7 +12,7 @@ import { atOnce, type Steps } from '../steps.ts';
 import { choiceOf, compareChoices } from './choice.ts';
 import type { SearchInput } from './emissions.ts';
 import { isKnown, matchFeatures, matchMargin } from './match.ts';
-import { search } from './search.ts';
+import { type HeadStart, search } from './search.ts';
 import { findTries } from './tries.ts';
 
 const LEAST_SPEECH_FRAMES = 6;
@@ -25,7 +25,13 @@ export function hasSpeech(acoustics: SearchInput): boolean {
   return speechFrames(acoustics).length >= LEAST_SPEECH_FRAMES;
 }
 
-export function* align(task: Task, acoustics: Acoustics, kernels: Kernels, manifest: Manifest): Steps<Alignment> {
+export function* align(
+  task: Task,
+  acoustics: Acoustics,
+  kernels: Kernels,
+  manifest: Manifest,
+  headStart?: HeadStart,
+): Steps<Alignment> {
   const { choices, accent, strictness, practice, timedSeconds } = task;
   const quality = measureQuality(acoustics, speechFrames(acoustics));
   const artifact = ({ words }: Words, evidence: Evidence): Alignment => ({
@@ -50,7 +56,7 @@ export function* align(task: Task, acoustics: Acoustics, kernels: Kernels, manif
   if (choice === null) return refuse('off_prompt');
   const prompt = choice && task.prompt.length === 0 ? choices![choice.index]! : task.prompt;
   if (!prompt.some(isKnown)) return { ...refuse('no_known_words'), choice };
-  const result = yield* search({ ...options, prompt });
+  const result = yield* search({ ...options, prompt, headStart });
   if (!result || matchMargin(matchFeatures(result, prompt, acoustics), manifest.search.match) < 0)
     return { ...refuse('off_prompt'), ...(task.prompt.length > 0 && { choice }) };
   yield;

@@ -23,6 +23,8 @@ export interface PromptGraph extends Graph {
   slots: (Slot | undefined)[];
   /** For each state of other speech that stands in the place of a part, that part. */
   swaps: Map<number, number>;
+  /** The start of the gap before each part, and of the one after the last. */
+  gaps: number[];
 }
 
 /** How many phones must be read. */
@@ -45,6 +47,7 @@ function followingPhones(parts: readonly PromptPart[]): Phone[][] {
 export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptGraph {
   const graph = new WordGraph(costs);
   const swaps = new Map<number, number>();
+  const gaps: number[] = [];
   const following = followingPhones(parts);
   const firstRequired = parts.findIndex((part) => !part.optional);
   const lastRequired = parts.findLastIndex((part) => !part.optional);
@@ -60,6 +63,7 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
   for (let index = 0; index <= parts.length; index++) {
     const landing = graph.junction();
     const gap = graph.gap(exits);
+    gaps.push(gap.start);
     for (const { state, cost } of jumps) graph.arc(state, landing, cost);
     graph.arc(landing, gap.start);
     const added = graph.chain(ANY_CONSONANT, ADDED_SOUND_FRAMES);
@@ -104,7 +108,7 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
     exits = [...ends, { state: swap.last, cost: 0 }];
     if (mayOmit) exits.push({ state: gap.end, cost: skipCost(phones, costs) });
   }
-  return { ...graph.build(), slots: graph.slots, swaps };
+  return { ...graph.build(), slots: graph.slots, swaps, gaps };
 }
 
 /** One part, which must be read once and fill all of the frames. */
@@ -114,5 +118,5 @@ export function partGraph(part: PromptPart, index: number, costs: Costs): Prompt
   const end = graph.junction();
   for (const { state, cost } of ends) graph.arc(state, end, cost);
   graph.final(end);
-  return { ...graph.build(), slots: graph.slots, swaps: new Map() };
+  return { ...graph.build(), slots: graph.slots, swaps: new Map(), gaps: [] };
 }

@@ -6,7 +6,7 @@ export { logMel } from './log-mel';
 export { pitch } from './pitch';
 export { plp } from './plp';
 export { frameLevels } from './spectrum';
-export { advanceViterbi, finishViterbi, startViterbi, viterbiScratchBytes } from './viterbi';
+export { advanceViterbi, finishViterbi, ranOutOfRecords, startViterbi, viterbiScratchBytes } from './viterbi';
 
 export function heapBase(): usize {
   return (__heap_base + 15) & ~15;

@@ -46,6 +46,7 @@ let recordsEnd: usize = 0;
 let best: i64 = 0;
 let total: i64 = 0;
 let beamShare: f32 = 1;
+let ranOut = false;
 
 function recordBytes(stateCount: i32, frames: i32): i32 {
   return (SPARE_RECORDS + 2 * stateCount + 4 * frames) * RECORD;
@@ -121,6 +122,12 @@ export function startViterbi(
   best = 0;
   total = 0;
   beamShare = 1;
+  ranOut = false;
+}
+
+/** Whether the records have run out. Until they do, the result does not depend on how many there are. */
+export function ranOutOfRecords(): bool {
+  return ranOut;
 }
 
 /** Offers tokens along the arcs of one kind, block by block in order, wherever that flag is set. */
@@ -175,6 +182,7 @@ export function advanceViterbi(emissions: usize, width: i32, first: i32, end: i3
   for (let frame = first; frame < end && best > DEAD; frame++) {
     // Where the live tokens' own histories fill the records, narrow the beam until they do not.
     for (let narrowed = beam; freeRecord + states * RECORD >= recordsEnd; narrowed = min(narrowed, 1000) / 2) {
+      if (narrowed < beam) ranOut = true;
       freeRecord = sweep(records, freeRecord, held, states, best + weightOf(1 / UNITS - narrowed));
       for (let at = 0; at < states * 8; at += 8) store<i64>(offers + at, load<i64>(held + at) + STAYED);
     }

@@ -1,0 +1,45 @@
+// When a reading is over. Silence alone never ends one, however long: the reader may be thinking.
+
+import { FRAME_SECONDS } from '../artifacts.ts';
+import type { Follower } from './follower.ts';
+import type { Preview } from './preview.ts';
+
+/** Of quiet after the last word, in which the reader can still mend it. */
+const CLEAR_END_SECONDS = 0.8;
+/** The same where other voices go on, and no word of the prompt follows. */
+const NOISY_END_SECONDS = 4;
+/** The same where what was taken for the last word may be only a first try at it. */
+const UNCLEAR_END_SECONDS = 10;
+/** After a timed reading's time is up, for the word that was under way. */
+const OVERTIME_SECONDS = 3;
+
+type Place = 'within' | 'unclear end' | 'clear end';
+
+export function placeOf({ prompt, read }: Follower): Place {
+  const required = prompt.flatMap(({ optional }, part) => (optional ? [] : [part]));
+  const recent = read.filter(({ part }) => !prompt[part]!.optional).slice(-2);
+  const last = recent.at(-1);
+  if (!last || last.part !== required.at(-1)) return 'within';
+  // A misread word in the middle can sound like the last one.
+  const followsOn = required.length <= 2 ? read.length >= required.length : recent[0]!.part >= required.at(-3)!;
+  if (recent.length < Math.min(required.length, 2) || !followsOn) return 'within';
+  return last.isClear && last.isWhole ? 'clear end' : 'unclear end';
+}
+
+/** `followers` has one for the prompt, or one for each choice. */
+export function isOver(followers: readonly Follower[], { frames, speechEnd }: Preview, timedSeconds?: number): boolean {
+  const secondsSince = (frame: number): number => (frames - frame) * FRAME_SECONDS;
+  return followers.some((follower) => {
+    const { read } = follower;
+    const first = read.toSorted((a, b) => a.part - b.part)[0];
+    if (first && timedSeconds && secondsSince(first.startFrame) >= timedSeconds + OVERTIME_SECONDS) return true;
+    const place = placeOf(follower);
+    if (place === 'within') return false;
+    // One choice may be the beginning of another.
+    const mayGoOn = followers.some(
+      (other) => placeOf(other) === 'within' && other.read.filter(({ isClear }) => isClear).length >= read.length,
+    );
+    if (place === 'unclear end' || mayGoOn) return secondsSince(speechEnd) >= UNCLEAR_END_SECONDS;
+    return secondsSince(speechEnd) >= CLEAR_END_SECONDS || secondsSince(read.at(-1)!.endFrame) >= NOISY_END_SECONDS;
+  });
+}

@@ -1,0 +1,111 @@
+// Where the reader is in the prompt. It searches the last few seconds through the prompt's own graph, so it follows
+// the same skips, repeats and restarts as the final search. Its paths may begin in any gap, and end in any state.
+
+import type { Frames, PromptPart } from '../artifacts.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { concatenate } from '../numbers.ts';
+import { emissionsOf } from '../search/emissions.ts';
+import { type PromptGraph, promptGraph } from '../search/prompt-graph.ts';
+import type { Costs } from '../search/settings.ts';
+import { type Visit, visitsOf } from '../search/visits.ts';
+import { atOnce } from '../steps.ts';
+import { type Preview, REMEMBERED_FRAMES } from './preview.ts';
+
+/** A word is no longer revised this long after its end. */
+const REVISED_FRAMES = 60;
+/** A word has ended when the path has been out of it for this long. */
+const ENDED_FRAMES = 3;
+/** As multiples of a jump's cost: the beam, and beginning anywhere but where the reader was. */
+const BEAM_JUMPS = 2;
+const ELSEWHERE_JUMPS = 1.4;
+/** In nats. Of two places with the same words, this prefers the nearer. */
+const DISTANCE_COST = 0.01;
+
+export interface ReadPart extends Frames {
+  part: number;
+  /** Its phones fit the frames better than other talk would. */
+  isClear: boolean;
+  /** No phone at its end is missing, as one is when the reader stops half-way to think. */
+  isWhole: boolean;
+}
+
+export class Follower {
+  readonly prompt: readonly PromptPart[];
+  /** As the final search has it. */
+  readonly graph: PromptGraph;
+  /** The same with an arc from the start to each gap, before its other arcs. */
+  readonly #openGraph: PromptGraph;
+  readonly #costs: Costs;
+  /** By part, in the order of speech. */
+  readonly #settled = new Map<number, ReadPart>();
+  #recent: ReadPart[] = [];
+  /** Where the next search begins. */
+  #frame = 0;
+  #gap = 0;
+
+  constructor(prompt: readonly PromptPart[], costs: Costs) {
+    const graph = promptGraph(prompt, costs);
+    const { gaps, firstArcs, targets, weights, finals } = graph;
+    this.prompt = prompt;
+    this.graph = graph;
+    this.#costs = costs;
+    // The first arc led from the start to the first gap.
+    this.#openGraph = {
+      ...graph,
+      firstArcs: firstArcs.map((arc, state) => (state ? arc + gaps.length - 1 : 0)),
+      targets: concatenate([Int32Array.from(gaps), targets.subarray(1)]),
+      weights: concatenate([new Float32Array(gaps.length), weights.subarray(1)]),
+      finals: new Float32Array(finals.length),
+    };
+  }
+
+  /** Each part that has been read, at its latest reading, in the order of speech. */
+  get read(): ReadPart[] {
+    const read = new Map(this.#settled);
+    for (const one of this.#recent) moveToEnd(read, one);
+    return [...read.values()];
+  }
+
+  advance(preview: Preview, kernels: Kernels): void {
+    this.#frame = Math.max(this.#frame, preview.frames - REMEMBERED_FRAMES);
+    const hasSpeech = preview.speechEnd > this.#frame;
+    this.#recent = hasSpeech ? this.#search(preview, kernels) : [];
+    const isSettled = ({ isClear, endFrame }: ReadPart): boolean =>
+      endFrame <= preview.frames - (isClear ? REVISED_FRAMES : REMEMBERED_FRAMES / 2);
+    for (const one of this.#recent.splice(0, this.#recent.findLastIndex(isSettled) + 1)) {
+      moveToEnd(this.#settled, one);
+      this.#frame = one.endFrame;
+      this.#gap = one.part + 1;
+    }
+  }
+
+  #search(preview: Preview, kernels: Kernels): ReadPart[] {
+    const costs = this.#costs;
+    const graph = this.#openGraph;
+    for (const gap of graph.gaps.keys()) {
+      const distance = Math.abs(gap - this.#gap);
+      graph.weights[gap] = distance ? -ELSEWHERE_JUMPS * costs.jump - DISTANCE_COST * distance : 0;
+    }
+    const emissions = emissionsOf(preview.since(this.#frame), costs, true);
+    const path = atOnce(kernels.viterbi(emissions.scores, emissions.width, graph, BEAM_JUMPS * costs.jump));
+    if (!path) return [];
+    const { visits } = visitsOf({ states: path.states, firstFrame: 0 }, graph, emissions);
+    return visits.filter(({ endFrame }) => endFrame <= path.states.length - ENDED_FRAMES).map(this.#describe, this);
+  }
+
+  #describe({ part, words, fit, startFrame, endFrame }: Visit): ReadPart {
+    const last = words.at(-1)?.phones.at(-1);
+    return {
+      part,
+      startFrame: this.#frame + startFrame,
+      endFrame: this.#frame + endFrame,
+      isClear: last !== undefined && (fit >= -this.#costs.talkFrame || words.some(({ word }) => word.guessed)),
+      isWhole: last !== undefined && (last.endFrame > last.startFrame || last.acceptedAs !== undefined),
+    };
+  }
+}
+
+function moveToEnd(read: Map<number, ReadPart>, one: ReadPart): void {
+  read.delete(one.part);
+  read.set(one.part, one);
+}
