@@ -144,12 +144,11 @@ class Engine {
   }
 
   /** Ends a stream with its last samples. It gives what `hear` and `align` would, unless its early work was dropped. */
-  async alignLive(live: LiveReading, rest: Int16Array): Promise<Alignment | undefined> {
+  async alignLive(live: LiveReading, rest: Int16Array, options: StageOptions = {}): Promise<Alignment | undefined> {
     const manifest = await this.manifest();
-    return this.withKernels((kernels) => {
-      const heard = live.finish(rest, kernels);
-      return heard && atOnce(align(live.task, heard.acoustics, kernels, manifest, heard.headStart));
-    });
+    const heard = await this.withKernels((kernels) => live.finish(rest, kernels));
+    if (!heard) return undefined;
+    return this.#run((kernels) => align(live.task, heard.acoustics, kernels, manifest, heard.headStart), options);
   }
 
   /** It pauses before each run of a model. */

@@ -112,6 +112,8 @@ export interface Entry {
   tokenId?: string;
   createdAt: string;
   billableSeconds: number;
+  /** The ledger may have a smaller bill for it already, which this one raises. */
+  replacesCut?: boolean;
   /** Null once it is erased or has expired. */
   labels: { subject?: string; reference?: string } | null;
 }

@@ -3,8 +3,6 @@ export const SAMPLE_RATE = 16_000;
 
 export const MAX_AUDIO_BYTES = 30 * MIB;
 export const MAX_AUDIO_SECONDS = 300;
-/** Encoders pad a recording by a few frames, which must not turn five minutes into too long. */
-export const MAX_PADDED_SECONDS = MAX_AUDIO_SECONDS + 0.2;
 /** The decoder's buffers are built for as many (decoder.c). */
 export const MAX_CHANNELS = 8;
 export const MIN_SAMPLE_RATE = 4000;

@@ -1,6 +1,6 @@
 // A stream's audio: 16-bit little-endian mono samples. With this header they are the file that an upload would send.
 
-import { MAX_AUDIO_BYTES, MAX_PADDED_SECONDS } from './limits.ts';
+import { MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS } from './limits.ts';
 
 export const PCM_FORMAT = 'wav/pcm_s16le';
 const HEADER_BYTES = 44;
@@ -26,7 +26,7 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
 
 /** The most that an upload could hold, by each of its limits. */
 export function mostSamples(sampleRate: number): { byLength: number; bySize: number } {
-  return { byLength: Math.floor(MAX_PADDED_SECONDS * sampleRate), bySize: (MAX_AUDIO_BYTES - HEADER_BYTES) / 2 };
+  return { byLength: MAX_AUDIO_SECONDS * sampleRate, bySize: (MAX_AUDIO_BYTES - HEADER_BYTES) / 2 };
 }
 
 /** Floats would be taken for near silence, and bytes for noise, so neither is let through. */

@@ -18,9 +18,12 @@ export const streamFieldsSchema = fieldsSchema.extend({
     .describe('If the stream is cut, the whole recording can be uploaded with this as its Idempotency-Key.'),
 });
 
-export const startSchema = streamFieldsSchema.extend({
+const startSchema = streamFieldsSchema.extend({
   type: z.literal('start'),
-  credential: z.string().describe("A tenant's key or an app's token."),
+  credential: z
+    .string()
+    .optional()
+    .describe("A tenant's key or an app's token. A server may send Authorization instead."),
 });
 
 export const clientMessageSchema = z.discriminatedUnion('type', [
@@ -43,7 +46,8 @@ export const serverMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('problem'), problem: problemSchema, retryAfterSeconds: z.int().optional() }),
 ]);
 
-export type StreamFields = z.input<typeof streamFieldsSchema>;
+export type StreamFields = Partial<z.infer<typeof streamFieldsSchema>>;
+export type Start = z.infer<typeof startSchema>;
 export type Progress = z.infer<typeof progressSchema>;
 export type ClientMessage = z.input<typeof clientMessageSchema>;
 export type ServerMessage = z.infer<typeof serverMessageSchema>;

@@ -1,6 +1,6 @@
 // Any recording as 16 kHz mono. Its format comes from its bytes alone.
 
-import { MAX_PADDED_SECONDS, SAMPLE_RATE } from '../../shared/limits.ts';
+import { MAX_AUDIO_SECONDS, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 import { audioTooLong } from '../../shared/validate.ts';
 import { atOnce, type Steps, withPauses } from '../steps.ts';
@@ -9,7 +9,8 @@ import { splitIntoParts } from './containers/parts.ts';
 import { ChannelMoments, mix } from './downmix.ts';
 import { Decoder } from './ffmpeg/decoder.ts';
 
-const MAX_SAMPLES = MAX_PADDED_SECONDS * SAMPLE_RATE;
+/** Encoders pad a recording by a few frames, which must not turn five minutes into too long. */
+const MAX_SAMPLES = (MAX_AUDIO_SECONDS + 0.2) * SAMPLE_RATE;
 /** Float samples beyond this are damage, not loudness. */
 const LOUDEST = 2 ** 32;
 /** This many decoded values, half a minute of mono, are kept from the first pass. More are decoded again. */

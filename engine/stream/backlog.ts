@@ -30,6 +30,12 @@ export class Backlog {
     }
   }
 
+  clear(): void {
+    this.#pages.length = 0;
+    this.#start = 0;
+    this.#end = 0;
+  }
+
   /** The first samples, up to `most`. */
   take(most: number): Int16Array {
     const end = this.#start + 2 * Math.min(most, this.samples);

@@ -5,7 +5,7 @@ import type { Token } from '../../shared/requests.ts';
 import { type Identity, identify, issueToken } from './credentials.ts';
 import { findAccount, forgetAccounts } from './directory.ts';
 import { createKey, listKeys, revokeKey } from './keys.ts';
-import { bill, pruneLedger, readMonth, readUsage } from './ledger.ts';
+import { bill, pruneLedger, raiseBill, readMonth, readUsage } from './ledger.ts';
 import { listRecords, type RecordFilter, record } from './records.ts';
 import { freezeUsage, reportToStripe } from './stripe.ts';
 import { changeTenant, createTenant, listTenants, readTenant } from './tenants.ts';
@@ -54,7 +54,7 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
   /** Bills an assessment and brings its record up to date, both or neither. It is safe to repeat. */
   async enter(entry: Entry): Promise<void> {
     const { DB } = this.env;
-    await DB.batch([bill(DB, entry), ...(await record(DB, entry))]);
+    await DB.batch([bill(DB, entry), ...(entry.replacesCut ? raiseBill(DB, entry) : []), ...(await record(DB, entry))]);
   }
 
   listRecords(tenant: string, query: RecordFilter): ReturnType<typeof listRecords> {
@@ -70,8 +70,8 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
   }
 
   /** To the address that the tenant has now, so that mending it mends the retries too. */
-  async sendWebhook(tenant: string, data: WebhookEvent['data']): Promise<WebhookOutcome> {
-    return sendWebhook((await readTenant(this.env.DB, tenant))!, data);
+  async sendWebhook(tenant: string, data: WebhookEvent['data'], replacesCut?: boolean): Promise<WebhookOutcome> {
+    return sendWebhook((await readTenant(this.env.DB, tenant))!, data, replacesCut);
   }
 
   /** Throws unless the database can be reached and has had its latest migration. */

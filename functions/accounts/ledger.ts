@@ -20,6 +20,16 @@ export function bill(db: Database, { id, tenant, createdAt, billableSeconds }: E
     .bind(tenant, createdAt.slice(0, 10), id, billableSeconds);
 }
 
+/** For a recording that took a cut stream's place. The sums' trigger knows only of new rows, so both are raised here. */
+export function raiseBill(db: Database, { id, tenant, createdAt, billableSeconds }: Entry): D1PreparedStatement[] {
+  const smaller = 'tenant = ?1 AND day = ?2 AND assessment = ?3 AND seconds < ?4';
+  return [
+    `UPDATE usage_days SET seconds = seconds + (SELECT total(?4 - seconds) FROM ledger WHERE ${smaller})
+     WHERE tenant = ?1 AND day = ?2 AND NOT closed`,
+    `UPDATE ledger SET seconds = ?4 WHERE ${smaller}`,
+  ].map((query) => db.prepare(query).bind(tenant, createdAt.slice(0, 10), id, billableSeconds));
+}
+
 /** Closes old days and deletes their rows, which would fill D1's 10 GB. Their sums stay in `usage_days`. */
 export async function pruneLedger(db: Database): Promise<void> {
   const firstOpenDay = new Date(Date.now() - OPEN_DAYS * DAY_MS).toISOString().slice(0, 10);

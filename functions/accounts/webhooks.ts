@@ -12,12 +12,17 @@ export interface WebhookOutcome {
 }
 
 /** One try, signed as Standard Webhooks has it. */
-export async function sendWebhook(tenant: Tenant, data: WebhookEvent['data']): Promise<WebhookOutcome> {
+export async function sendWebhook(
+  tenant: Tenant,
+  data: WebhookEvent['data'],
+  replacesCut = false,
+): Promise<WebhookOutcome> {
   if (!tenant.webhookUrl) return { bytes: 0 };
   const event = { type: `assessment.${data.status}`, timestamp: data.createdAt, truncated: data.truncated, data };
   const json = JSON.stringify(event);
   const body = new TextEncoder().encode(json);
-  const id = `msg_${Date.parse(data.createdAt)}_${data.id}`;
+  // Receivers drop an id that they have seen, and they have seen the cut result's.
+  const id = `msg_${Date.parse(data.createdAt)}_${data.id}${replacesCut ? '_whole' : ''}`;
   const now = new Date();
   const headers = {
     'Content-Type': 'application/json',

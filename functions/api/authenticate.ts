@@ -28,6 +28,7 @@ export async function requireConfiguration(c: Context<Api>, next: Next): Promise
 
 export function credentialOf(c: Context<Api>): string | undefined {
   return (
+    c.var.credential ??
     /^Bearer +(.+)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ??
     (c.req.header('Ocp-Apim-Subscription-Key') || undefined)
   );
@@ -70,20 +71,25 @@ async function requireSubjectNotErased(env: Cloudflare.Env, { tenant, grant }: C
     throw new Problem('unauthorized', "That token ended when its subject's data was erased.");
 }
 
+/** Refuses a caller who has none of these roles, calls from another page, or calls too often. */
+export async function admit(c: Context<Api>, roles: Role[]): Promise<void> {
+  const role = await authenticate(c);
+  if (!roles.includes(role))
+    throw new Problem(
+      'forbidden',
+      `This route takes ${roles.map((one) => ROLES[one]).join(' or ')}, and not ${ROLES[role]}.`,
+    );
+  if (role === 'admin') return;
+  const { caller } = c.var;
+  if (role !== 'key' && !isOriginAllowed(c, caller))
+    throw new Problem('origin_not_allowed', `${quote(c.req.header('Origin')!)} is not among this tenant's origins.`);
+  await limitRate(c.env, caller);
+  await requireSubjectNotErased(c.env, caller);
+}
+
 export function allow(...roles: Role[]): MiddlewareHandler<Api> {
   return async (c, next) => {
-    const role = await authenticate(c);
-    if (!roles.includes(role))
-      throw new Problem(
-        'forbidden',
-        `This route takes ${roles.map((one) => ROLES[one]).join(' or ')}, and not ${ROLES[role]}.`,
-      );
-    if (role === 'admin') return next();
-    const { caller } = c.var;
-    if (role !== 'key' && !isOriginAllowed(c, caller))
-      throw new Problem('origin_not_allowed', `${quote(c.req.header('Origin')!)} is not among this tenant's origins.`);
-    await limitRate(c.env, caller);
-    await requireSubjectNotErased(c.env, caller);
+    await admit(c, roles);
     await next();
   };
 }

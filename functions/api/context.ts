@@ -7,6 +7,8 @@ export interface Api {
   Bindings: Cloudflare.Env;
   Variables: {
     startedAt: number;
+    /** Set by a WebSocket's protocol, since a browser can give one no headers. */
+    credential?: string;
     /** Set by `allow`. */
     caller: Caller;
     /** For the request's log event. */

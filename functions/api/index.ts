@@ -4,6 +4,7 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { methodNotAllowed } from 'hono/method-not-allowed';
 import { Problem, quote } from '../../shared/problem.ts';
 import { holdBackLongWork } from '../isolate/turns.ts';
+import { stream } from '../stream/routes.ts';
 import { assessments } from './assessments.ts';
 import { requireConfiguration } from './authenticate.ts';
 import { azure } from './azure/routes.ts';
@@ -33,7 +34,7 @@ app.use(async (c, next) => {
   await logRequest(c);
 });
 app.use(cors, requireConfiguration, methodNotAllowed({ app, onMethodNotAllowed: answerWrongMethod }));
-for (const routes of [assessments, lists, subjects, prompts, tokens, usage, tenants, keys, health, azure])
+for (const routes of [assessments, stream, lists, subjects, prompts, tokens, usage, tenants, keys, health, azure])
   app.route('/', routes);
 addDescription(app);
 app.notFound((c) =>

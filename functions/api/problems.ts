@@ -12,7 +12,7 @@ function isTemporary(error: Error & { retryable?: boolean; overloaded?: boolean 
   return Boolean(error.retryable || error.overloaded) || error.message.includes('D1_');
 }
 
-function problemOf(error: Error): Problem {
+export function problemOf(error: Error): Problem {
   if (error instanceof Problem) return error;
   if (isTemporary(error)) return new Problem('busy', 'The service cannot reach its storage now. Try again.');
   return new Problem('internal_error', "The service failed. The cause is in the operator's log.");

@@ -10,13 +10,17 @@ import {
   earlyTombstone,
   isExpired,
   isListed,
+  isStreaming,
   mayRead,
   newState,
   type Reader,
+  replacingState,
   type State,
+  type Streamed,
   type Terms,
 } from './state.ts';
 import { Store } from './store.ts';
+import { type Appended, appendAudio, closeStream, type StreamEnd } from './streamed.ts';
 import { type FiledTally, filedTallyOf } from './tally.ts';
 
 /** How soon the alarm takes up work that has died. If the work is still going, the alarm only waits for it. */
@@ -27,7 +31,12 @@ const WAIT_MS = { least: 250, most: 8000 };
 export type { Reader, Terms };
 
 /** What a repeated Idempotency-Key finds. */
-export type Replay = Assessment | 'different' | 'gone';
+export type Replay = Assessment | 'different' | 'gone' | 'streamed';
+
+/** It has a `beginning` if it was cut, and can be replaced. */
+export interface EndedStream extends Pick<Streamed, 'beginning'> {
+  assessment: Assessment;
+}
 
 /**
  * Takes one assessment through the stages, storing each result, and keeps it until it expires.
@@ -50,6 +59,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     if (!state) return null;
     const isHeld = (state.heldUntil ?? 0) > Date.now();
     if (!state.facts || (isExpired(state) && !isHeld)) return 'gone';
+    if (state.stream) return 'streamed';
     return state.facts.fingerprint === fingerprint ? present(this.#id, state, this.#store) : 'different';
   }
 
@@ -60,7 +70,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   async submit(terms: Terms, payloads: Payloads): Promise<Replay | 'busy'> {
     while (this.#receiving) await this.#receiving;
     const earlier = this.replay(terms.facts.fingerprint);
-    if (earlier) return earlier;
+    if (earlier && !(earlier === 'streamed' && terms.replacesCut)) return earlier;
     const stored = this.#receive(terms, payloads).finally(() => {
       this.#receiving = undefined;
     });
@@ -79,14 +89,38 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
       if (error instanceof Problem) return 'busy';
       throw error;
     }
-    const wasErased = this.#store.state !== undefined;
+    const before = this.#store.state;
+    const wasErased = terms.replacesCut ? !before?.facts : before !== undefined;
     if (wasErased) {
       this.#store.remove('submission', 'audio');
       return 'gone';
     }
-    const state = newState(terms, Date.now());
-    if (!this.#start(state)) this.#store.state = state;
+    if (before) this.#store.remove('result');
+    const state = before ? replacingState(terms, before) : newState(terms, Date.now());
+    if (isStreaming(state) || !this.#start(state)) this.#store.state = state;
     return present(this.#id, state, this.#store);
+  }
+
+  /** The next piece of a stream that `submit` opened. */
+  append(bytes: Uint8Array): Appended {
+    return appendAudio(this.#store, bytes);
+  }
+
+  /** The last piece. The caller goes on to `advance`. */
+  async close(bytes: Uint8Array, end: StreamEnd): Promise<Appended> {
+    const outcome = appendAudio(this.#store, bytes);
+    if (outcome !== 'stored') return outcome;
+    await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
+    await closeStream(this.#store, end);
+    return this.#store.state?.facts ? 'stored' : 'gone';
+  }
+
+  /** The stream that is stored here, if it was made with that request. */
+  streamed(request: string): EndedStream | 'unfinished' | undefined {
+    const state = this.#store.state;
+    if (state?.stream?.request !== request) return undefined;
+    if (state.attempt) return 'unfinished';
+    return { assessment: present(this.#id, state, this.#store), beginning: state.stream.beginning };
   }
 
   /** Null for another's assessment, as for one that is gone. */
@@ -125,7 +159,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   audioRow(reader: Reader, row: number): Uint8Array | null {
     const state = this.#store.state;
     const kept = mayRead(state, reader) && !isExpired(state) && (state.audioUntil ?? 0) > Date.now();
-    return (kept && this.#store.audioRow(row)) || null;
+    return (kept && !isStreaming(state) && this.#store.audioRow(row)) || null;
   }
 
   /** For the limits that an upload's isolate keeps. Null if nothing is stored here. */
@@ -178,12 +212,15 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     const { storage } = this.ctx;
     const state = this.#store.state;
     if (!state) return this.#receiving ? storage.setAlarm(Date.now() + WATCHDOG_MS) : storage.deleteAll();
+    const openUntil = state.stream?.openUntil;
+    if (openUntil && openUntil > Date.now()) return storage.setAlarm(openUntil);
     if (state.attempt) {
       // The next alarm is stored first, because the platform gives up on one that keeps dying.
       const waited = state.attempt.started ? 0 : Math.min((Date.now() - Date.parse(state.createdAt)) / 2, WAIT_MS.most);
       await storage.setAlarm(
         Math.max(Date.now() + WAIT_MS.least + Math.round(waited * Math.random()), this.#scoring.pausedUntil),
       );
+      if (openUntil) await closeStream(this.#store, { isCut: true });
       await this.#run();
     }
     await this.#send();
@@ -191,7 +228,8 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
 
   async #run(): Promise<void> {
     const state = this.#store.state;
-    if (!this.#running && state?.attempt && this.#scoring.pausedUntil <= Date.now()) this.#start(state);
+    const isDue = state?.attempt && !state.stream?.openUntil && this.#scoring.pausedUntil <= Date.now();
+    if (isDue && !this.#running) this.#start(state);
     await this.#running;
   }
 

@@ -79,10 +79,10 @@ export class Outbox {
     }
   }
 
-  /** If the assessment was erased while a message was being sent, its tombstone's own outbox is left as it is. */
+  /** If the assessment was erased or replaced while a message was being sent, its new outbox is left as it is. */
   #update(before: State, outbox: State['outbox']): void {
     const state = this.#store.state;
-    if (!state || !state.facts !== !before.facts) return;
+    if (!state || !state.facts !== !before.facts || state.replacesCut !== before.replacesCut) return;
     const updated = { ...state.outbox, ...outbox };
     // A tombstone points to its subject no longer than it must.
     const subjectIndex = state.facts || updated.ledger ? state.subjectIndex : undefined;
@@ -104,10 +104,10 @@ export class Outbox {
   }
 
   async #enterInLedger(accounts: Recipient, state: State): Promise<boolean> {
-    const { tenant, tokenId, createdAt, billableSeconds, facts } = state;
+    const { tenant, tokenId, createdAt, billableSeconds, replacesCut, facts } = state;
     const labels = facts && isListed(state) ? { subject: facts.subject, reference: facts.reference } : null;
     try {
-      await accounts.enter({ id: this.#id, tenant, tokenId, createdAt, billableSeconds, labels });
+      await accounts.enter({ id: this.#id, tenant, tokenId, createdAt, billableSeconds, replacesCut, labels });
       return true;
     } catch (error) {
       log('ledger_failed', { assessment: this.#id, error: String(error) });
@@ -122,14 +122,14 @@ export class Outbox {
   async #sendWebhook(accounts: Recipient, state: State): Promise<boolean> {
     try {
       const assessment = present(this.#id, state, this.#store);
-      let { failure, status, bytes } = await accounts.sendWebhook(state.tenant, assessment);
+      let { failure, status, bytes } = await accounts.sendWebhook(state.tenant, assessment, state.replacesCut);
       const isTooLarge = status === 413 || (bytes > LARGE_WEBHOOK_BYTES && state.outbox.webhook!.tries > 0);
       const current = this.#store.state;
       if (failure && isTooLarge && current?.facts) {
         // Stored first, because the receiver may fetch the result before it answers.
         this.#store.state = { ...current, fetchableUntil: Date.now() + FETCHABLE_MS };
         const { words, practice, ...rest } = assessment;
-        ({ failure } = await accounts.sendWebhook(state.tenant, { ...rest, truncated: true }));
+        ({ failure } = await accounts.sendWebhook(state.tenant, { ...rest, truncated: true }, state.replacesCut));
       }
       if (failure) throw new Error(failure);
       return true;

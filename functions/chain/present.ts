@@ -20,7 +20,7 @@ function readingOf(judgement?: Judgement): Reading | null {
 /** The stored assessment as the API gives it. One that has ended without a result has failed. */
 export function present(
   id: string,
-  { createdAt, expiresAt, tokenId, facts, attempt, failure }: State,
+  { createdAt, expiresAt, tokenId, facts, attempt, failure, billableSeconds: billed }: State,
   store: Store,
 ): Assessment {
   const judgement = attempt ? undefined : (store.read('result')?.artifact as Judgement | undefined);
@@ -41,7 +41,7 @@ export function present(
     metadata,
     tokenId,
     audio: judgement ? { ...audio, quality: judgement.quality } : audio,
-    usage: { billableSeconds: billableSeconds(facts!, judgement) },
+    usage: { billableSeconds: Math.max(billed, billableSeconds(facts!, judgement)) },
     scores: scoresOf(judgement),
     reading: readingOf(judgement),
     choice: judgement?.choice,

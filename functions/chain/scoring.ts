@@ -10,6 +10,7 @@ import { giveWay, scoringSlots } from '../isolate/turns.ts';
 import { log } from '../log.ts';
 import { endedState, type Stage, type State, settingsOf } from './state.ts';
 import type { Result, Store } from './store.ts';
+import { readStreamed } from './streamed.ts';
 
 const MOST_RUNS_ALONE = 5;
 /** The wait after a stage has thrown. It doubles each time, so that a passing fault does not use the runs up. */
@@ -97,15 +98,16 @@ export class Scoring {
   async #call({ Align, Classify, Aggregate }: Stages, before?: Result): Promise<Result> {
     if (before?.next === 'classify') return { next: 'aggregate', artifact: await Classify.run(before.artifact) };
     if (before?.next === 'aggregate') return { next: null, artifact: await Aggregate.run(before.artifact) };
-    return {
-      next: 'classify',
-      artifact: await Align.run({ ...this.#store.read('submission')!, ...settingsOf(this.#store.state!.facts!) }),
-    };
+    const { facts, stream } = this.#store.state!;
+    const submission = { ...this.#store.read('submission')!, ...settingsOf(facts!) };
+    if (stream) submission.samples = await readStreamed(this.#store);
+    return { next: 'classify', artifact: await Align.run(submission) };
   }
 
   /** Deletes the samples, and puts the bill in the outbox in the same write. */
   #end(state: State, judgement?: Judgement): void {
     this.#store.remove('submission');
+    if (state.stream && !state.audioUntil) this.#store.remove('audio');
     if (!judgement) this.#store.remove('result');
     this.#store.state = endedState(state, billableSeconds(state.facts!, judgement), Date.now());
     // A request that is waiting logs these fields itself.

@@ -34,6 +34,21 @@ export interface Attempt {
   awaited: boolean;
 }
 
+/** Of an assessment that came as a stream. */
+export interface Streamed {
+  sampleRate: number;
+  /** A digest of its fields. */
+  request: string;
+  /** What is stored of its audio. */
+  rows: number;
+  bytes: number;
+  /** Set while audio is still coming. If none has by then, its Worker has died, and it is scored as cut. */
+  openUntil?: number;
+  isCut?: boolean;
+  /** Once a cut one has been scored: what an upload must begin with to replace it, at 16 kHz. */
+  beginning?: { samples: number; sha256: string };
+}
+
 /** A message in the outbox: how often it has been tried, and when it is next due. */
 export interface Delivery {
   tries: number;
@@ -49,6 +64,9 @@ export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt' | 'tok
   subjectIndex?: string;
   /** Null once it has ended. */
   attempt: Attempt | null;
+  stream?: Streamed;
+  /** It took the place of a cut stream's result, which may have been billed and sent already. */
+  replacesCut?: boolean;
   pinnedModel?: string;
   failure?: 'model_unavailable';
   billableSeconds: number;
@@ -66,9 +84,10 @@ export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt' | 'tok
 
 /** What upload decides for a new assessment. */
 export interface Terms
-  extends Pick<State, 'tenant' | 'tokenId' | 'subjectIndex' | 'pinnedModel'>,
+  extends Pick<State, 'tenant' | 'tokenId' | 'subjectIndex' | 'pinnedModel' | 'replacesCut'>,
     Pick<Attempt, 'memoryBytes' | 'awaited'> {
   facts: Facts;
+  stream?: Pick<Streamed, 'sampleRate' | 'request'>;
   retainSeconds: number;
   retainAudioSeconds: number;
   webhook: boolean;
@@ -84,6 +103,8 @@ export interface Reader {
 export const LONGEST_HAND_OVER_MS = 600_000;
 /** For this long after an upload, its isolate may ask whether the assessment was billed. */
 export const RECENT_MS = 15 * 60_000;
+/** A stream's Worker writes to its object every ten seconds. */
+export const ABANDONED_MS = 30_000;
 const IDEMPOTENCY_MS = 30 * 86_400_000;
 const HELD_FOR_REQUEST_MS = 60_000;
 /** An answer can be lost unnoticed, and the library's retries may then take four timeouts of two minutes. */
@@ -100,11 +121,21 @@ export function newState(terms: Terms, now: number): State {
     expiresAt: new Date(now + 1000 * retainSeconds).toISOString(),
     facts,
     attempt: { started: false, runsAlone: 0, stage: 'align', memoryBytes, awaited },
+    ...(terms.stream && { stream: { ...terms.stream, rows: 1, bytes: 0, openUntil: now + ABANDONED_MS } }),
     pinnedModel,
     billableSeconds: 0,
     audioUntil: retainAudioSeconds ? now + 1000 * retainAudioSeconds : undefined,
     outbox: terms.webhook ? { webhook: { tries: 0, dueAt: now } } : {},
   };
+}
+
+/** It stays the cut stream's assessment: of the same time and token, and billed for no less. */
+export function replacingState(terms: Terms, { createdAt, tokenId, billableSeconds }: State): State {
+  return { ...newState(terms, Date.parse(createdAt)), tokenId, billableSeconds, replacesCut: true };
+}
+
+export function isStreaming(state?: State): state is State & { facts: Facts; attempt: Attempt; stream: Streamed } {
+  return state?.stream?.openUntil !== undefined;
 }
 
 /** If scoring took over half of the retention, the retention begins again, so that the result can still be read. */
@@ -117,7 +148,7 @@ export function endedState(state: State, billableSeconds: number, now: number): 
     ...state,
     expiresAt: new Date(keptFrom + retainMs).toISOString(),
     attempt: null,
-    billableSeconds,
+    billableSeconds: Math.max(billableSeconds, state.billableSeconds),
     heldUntil: heldMs ? now + heldMs : undefined,
     outbox: { ...state.outbox, ledger: { tries: 0, dueAt: now } },
   };
@@ -128,13 +159,22 @@ export function endedState(state: State, billableSeconds: number, now: number): 
  * may be retried, and while a token's unbilled work may be asked after.
  */
 export function tombstone(state: State, now: number): State {
-  const { format, tenant, tokenId, subjectIndex, createdAt, expiresAt, billableSeconds, facts } = state;
+  const { format, tenant, tokenId, subjectIndex, createdAt, expiresAt, billableSeconds, replacesCut, facts } = state;
   const goneUntil = Math.max(
     facts?.fingerprint ? now + IDEMPOTENCY_MS : now,
     tokenId && !billableSeconds ? Date.parse(createdAt) + RECENT_MS : now,
   );
   const outbox = { ledger: { tries: 0, dueAt: now } };
-  const kept = { format, tenant, tokenId, subjectIndex, createdAt, expiresAt, billableSeconds };
+  const kept = {
+    format,
+    tenant,
+    tokenId,
+    subjectIndex,
+    createdAt,
+    expiresAt,
+    billableSeconds,
+    ...(replacesCut && { replacesCut }),
+  };
   return { ...kept, facts: null, attempt: null, goneUntil, outbox };
 }
 

@@ -109,6 +109,11 @@ export class Store {
     for (const name of names) this.#trim(name, 0);
   }
 
+  /** A stream's rows may have any size under the limit. */
+  writeAudioRow(row: number, bytes: Uint8Array): void {
+    this.#kv.put(`audio/${row}`, bytes);
+  }
+
   audioRow(row: number): Uint8Array | undefined {
     return this.#kv.get(`audio/${row}`);
   }

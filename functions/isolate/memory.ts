@@ -6,7 +6,7 @@ import { sum } from '../../engine/numbers.ts';
 import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Budget } from './budget.ts';
 
-/** Request bodies, from their first byte until the hand-over. */
+/** Request bodies and streams, from their first byte until the hand-over. */
 export const bodyBudget = new Budget({
   capacity: 35 * MIB,
   keptForOtherTenants: 2 * MIB,
@@ -23,6 +23,9 @@ export const workBudget = new Budget({
   claimMs: 5000,
 });
 
+/** What streams have worked out ahead of their ends. The two budgets above count against it, and never wait for it. */
+export const earlyWorkBudget = new Budget({ capacity: 54 * MIB });
+
 /** Objects that are storing a long recording. Each holds one row of 2 MB while it does. */
 export const handOverSlots = new Budget({ capacity: 3, keptForOtherTenants: 1 });
 
@@ -37,4 +40,14 @@ export function workBytes(seconds: number, prompt: readonly PromptPart[] = []): 
   const pronunciations = prompt.flatMap((part) => part.readings.flat()).flatMap((word) => word.pronunciations);
   const phones = sum(pronunciations.map((pronunciation) => pronunciation.split(' ').length));
   return MIB + seconds * BYTES_A_SECOND + phones * BYTES_A_PHONE + prompt.length * BYTES_A_PART;
+}
+
+/** A stream's latest samples, and those that wait to be stored. */
+const STREAM_BYTES = 0.75 * MIB;
+/** Of what a search takes for its prompt, the graph that is left once it is built. */
+const KEPT_GRAPH_SHARE = 0.5;
+
+/** What a stream needs all along. */
+export function streamBytes(prompt: readonly PromptPart[]): number {
+  return STREAM_BYTES + KEPT_GRAPH_SHARE * (workBytes(0, prompt) - workBytes(0));
 }

@@ -6,6 +6,8 @@ import { bodyBudget, workBudget, workBytes } from './memory.ts';
 
 /** Assessments that are scored at once. More than three for one caller would only keep its uploads from the thread. */
 export const scoringSlots = new Budget({ capacity: 5, keptForOtherTenants: 1, keptForOtherCallers: 1 });
+/** Streams that are followed at once. Each takes about a thirtieth of the thread. One caller can have 18. */
+export const streamSlots = new Budget({ capacity: 22, keptForOtherTenants: 2, keptForOtherCallers: 2 });
 
 const LONGEST_GIVE_WAY_MS = 400;
 const HOLD_BACK_MS = 20;

@@ -49,6 +49,11 @@ export class Allowance {
     this.#count(Math.floor(sum(parts.map(({ readings }) => readings.length)) / READINGS_A_SECOND));
   }
 
+  /** For a recording that is heard before it is accepted, since it may be refused for what is in it. */
+  countRefusable(audioSeconds: number): void {
+    this.#count(audioSeconds);
+  }
+
   countDecodingStep(): void {
     this.#count(SECONDS_A_DECODING_STEP);
   }
@@ -61,6 +66,11 @@ export class Allowance {
       countForToken(this.#caller, work);
     });
     await requireUnderCap(this.#env, this.#caller, work);
+  }
+
+  /** A stream's recording grows after it is reserved. */
+  extend(audioSeconds: number): void {
+    this.#work.audioSeconds = audioSeconds;
   }
 
   /** With the assessment as it now stands, or with none if the request was refused. */

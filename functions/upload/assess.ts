@@ -7,31 +7,26 @@ import { Chunks } from '../../engine/audio/chunks.ts';
 import { round } from '../../engine/numbers.ts';
 import { pack } from '../../engine/packing.ts';
 import type { Assessment } from '../../shared/assessment.ts';
-import { hex } from '../../shared/digest.ts';
 import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
-import type { Fields } from '../../shared/requests.ts';
-import { sleep } from '../../shared/sleep.ts';
-import { requireModel } from '../../shared/validate.ts';
 import { authenticate } from '../api/authenticate.ts';
 import { type Api, ownerOf } from '../api/context.ts';
 import { payloadOf } from '../chain/hand-over.ts';
-import { assessmentId, chainOf, notFound, readerOf } from '../chain/objects.ts';
+import type { EndedStream, Replay } from '../chain/index.ts';
+import { assessmentId, chainOf } from '../chain/objects.ts';
 import { engine } from '../engine.ts';
 import { Admission, noMemory } from '../isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/memory.ts';
 import { giveWay, giveWayToQuietTenants, holdBackLongWork } from '../isolate/turns.ts';
+import { sha256 } from '../sha256.ts';
 import { Allowance } from './allowance.ts';
 import { sharingTheThread } from './decoding.ts';
 import type { Form } from './form.ts';
 import { assessmentOrRefusal, fingerprintOf, idempotencyKeyOf } from './idempotency.ts';
-import { inPromptTurn, textsOf } from './prompt.ts';
+import { endedStream, requestDigest, requireContinuation, streamUnfinished } from './replacement.ts';
+import { admitTask, factsOf, waitForResult } from './request.ts';
 import { enterWithSubject, readKeptGrant, withKeptGrant } from './subject.ts';
 import { termsOf, underGrant } from './terms.ts';
-
-/** A call to an object that has been reset fails, while its alarm goes on with the work. */
-const MOST_FAILED_CALLS = 10;
-const LONGEST_POLL_MS = 4000;
 
 export interface AssessOptions {
   read: (admission: Admission) => Promise<Form>;
@@ -46,28 +41,27 @@ interface Upload {
   work: Admission;
 }
 
-async function sha256(file: Chunks): Promise<string> {
-  const stream = new crypto.DigestStream('SHA-256');
-  const writer = stream.getWriter();
-  for (const piece of file.pieces) await writer.write(piece);
-  await writer.close();
-  return hex(await stream.digest);
-}
-
 /** The costly part of an upload. It returns the submission packed, so that the samples themselves can be freed. */
-async function prepare(audio: Chunks, fields: Fields, { allowance, work }: Upload) {
-  allowance.countText(textsOf(fields));
-  const task = await inPromptTurn(work.lease.owner, textsOf(fields), (options) => engine.readTask(fields, options));
-  const { accent, strictness } = task;
-  const parts = partsOf(task);
-  allowance.countReadings(parts);
+async function prepare(c: Context<Api>, { audio, fields }: Form, { allowance, work }: Upload, cut?: EndedStream) {
+  const task = await admitTask(c, fields, allowance);
   await giveWayToQuietTenants(work.lease.owner.tenant);
   const { samples, format } = await engine.decode(audio, sharingTheThread(work, allowance));
   const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
+  const memoryBytes = workBytes(durationSeconds, partsOf(task));
   await giveWay(durationSeconds);
   const submission: Submission = { ...task, samples };
+  if (cut) {
+    allowance.countRefusable(durationSeconds);
+    await work.hold(memoryBytes);
+    await requireContinuation(c, cut, submission);
+  }
   const packed = new Chunks([pack(submission)]);
-  return { packed, accent, strictness, format, durationSeconds, memoryBytes: workBytes(durationSeconds, parts) };
+  return { packed, asked: factsOf(fields, task), format, durationSeconds, memoryBytes };
+}
+
+function replayed(c: Context<Api>, replay: Replay): Assessment {
+  c.header('Idempotent-Replayed', 'true');
+  return assessmentOrRefusal(replay);
 }
 
 async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: Upload): Promise<Assessment> {
@@ -75,47 +69,34 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
   const key = idempotencyKeyOf(c.req.raw);
   const granted = await underGrant(sent, caller.grant);
   const id = await assessmentId(c.env, caller, key);
-  const audioHash = await sha256(audio);
+  const audioHash = await sha256(audio.pieces);
   const fingerprint = key && (await fingerprintOf(audioHash, granted));
   const [replay, kept] = await Promise.all([
     key && chainOf(c.env, id).replay(fingerprint),
     readKeptGrant(c, id, granted),
   ]);
   // A retry gets its result whatever has changed since: the model, the cap, or the token's attempts.
-  if (replay) {
-    c.header('Idempotent-Replayed', 'true');
-    return assessmentOrRefusal(replay);
-  }
+  if (replay && replay !== 'streamed') return replayed(c, replay);
 
   const fields = withKeptGrant(granted, kept);
   const terms = termsOf(caller, fields, upload.awaited);
-  await upload.allowance.requireAssessmentLeft();
-  requireModel(fields.model, await engine.modelName());
+  const stream = replay ? await endedStream(c, id, await requestDigest(fields, terms)) : undefined;
+  if (stream?.assessment.audio.sha256 === audioHash) return replayed(c, stream.assessment);
+  // It may have been replaced meanwhile, by an earlier try of this request.
+  if (replay && !stream?.beginning) return replayed(c, (await chainOf(c.env, id).replay(fingerprint)) ?? 'gone');
 
-  const { packed, accent, strictness, memoryBytes, ...recording } = await prepare(audio, fields, upload);
+  const { packed, asked, memoryBytes, ...recording } = await prepare(c, { audio, fields }, upload, stream);
   if (!terms.retainAudioSeconds) audio.discard();
   await upload.allowance.reserve(id, recording.durationSeconds);
-  const { text = '', choices, timedSeconds, subject, reference, metadata } = fields;
   const subjectIndex = await enterWithSubject(c, { id, fields, retainSeconds: terms.retainSeconds });
 
-  const described = { ...recording, sha256: audioHash };
-  const facts = {
-    text,
-    accent,
-    strictness,
-    choices,
-    timedSeconds,
-    subject,
-    reference,
-    metadata,
-    audio: described,
-    fingerprint,
-  };
+  const facts = { ...asked, audio: { ...recording, sha256: audioHash }, fingerprint };
   const stored = await chainOf(c.env, id).submit(
-    { ...terms, facts, memoryBytes, subjectIndex },
+    { ...terms, facts, memoryBytes, subjectIndex, replacesCut: Boolean(stream) },
     { submission: payloadOf(packed), audio: terms.retainAudioSeconds ? payloadOf(audio) : undefined },
   );
   if (stored === 'busy') throw noMemory();
+  if (stored === 'streamed') throw streamUnfinished();
   return assessmentOrRefusal(stored);
 }
 
@@ -139,23 +120,6 @@ async function submit(c: Context<Api>, { read, awaited }: AssessOptions): Promis
   } finally {
     body.release();
     work.release();
-  }
-}
-
-/** Adds the stages' milliseconds to `timings`. */
-async function waitForResult(c: Context<Api>, id: string, timings: object): Promise<Assessment> {
-  for (let waitMs = 20, failures = 0; ; waitMs = Math.min(waitMs * 1.5, LONGEST_POLL_MS)) {
-    const answer = await chainOf(c.env, id)
-      .advance(readerOf(c.var.caller))
-      .catch((error: unknown) => {
-        if (++failures === MOST_FAILED_CALLS) throw error;
-      });
-    if (answer === null) throw notFound();
-    if (answer && answer.assessment.status !== 'processing') {
-      Object.assign(timings, answer.timings);
-      return answer.assessment;
-    }
-    await sleep(waitMs * (0.5 + Math.random() / 2));
   }
 }
 

@@ -56,6 +56,12 @@ export function fieldTooLarge(name: string): Problem {
     : new Problem('invalid_request', `${quote(name)} is larger than ${MAX_FIELD_BYTES / 1024} KiB.`);
 }
 
+/** For fields that came as JSON. */
+export function requireFieldSizes(fields: Fields): void {
+  for (const [name, value] of Object.entries(fields))
+    if (JSON.stringify(value).length > MAX_FIELD_BYTES) throw fieldTooLarge(name);
+}
+
 async function readParts(
   request: Request,
   boundary: string,
@@ -115,8 +121,7 @@ async function readJsonForm(request: Request, admission: Admission): Promise<For
   );
   await admission.hold(REQUEST_BYTES + JSON_COPIES * json.length);
   const { audio, ...fields } = validate('The body', parseJson('The body', json), jsonBodySchema);
-  for (const [name, value] of Object.entries(fields))
-    if (JSON.stringify(value).length > MAX_FIELD_BYTES) throw fieldTooLarge(name);
+  requireFieldSizes(fields);
   try {
     // A browser's FileReader gives a data URL.
     const base64 = audio.startsWith('data:') ? audio.slice(audio.lastIndexOf(',') + 1) : audio;

@@ -28,5 +28,10 @@ export function assessmentOrRefusal(replay: Replay): Assessment {
     throw new Problem('gone', 'This assessment was erased or has expired. It was not made or billed again.');
   if (replay === 'different')
     throw new Problem('idempotency_mismatch', 'This Idempotency-Key was used for a request with other content.');
+  if (replay === 'streamed')
+    throw new Problem(
+      'idempotency_mismatch',
+      'This Idempotency-Key is that of a stream with other content. Only a stream that was cut can be replaced, by an upload with the same fields.',
+    );
   return replay;
 }

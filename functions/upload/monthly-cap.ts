@@ -69,7 +69,8 @@ export async function requireUnderCap(env: Cloudflare.Env, caller: Caller, work?
   const { id: tenant, monthlyCapSeconds: cap } = caller.tenant;
   if (cap === null) return;
   const billed = (): number => Math.max(caller.monthSeconds, readingOf(tenant).seconds);
-  const promised = (): number => billed() + sum(accepted.of(tenant).map(({ audioSeconds }) => Math.ceil(audioSeconds)));
+  const others = (): Work[] => accepted.of(tenant).filter((one) => one !== work);
+  const promised = (): number => billed() + sum(others().map(({ audioSeconds }) => Math.ceil(audioSeconds)));
   if (billed() < cap && promised() >= cap) await readLedgerOnce(env, tenant);
   if (billed() >= cap)
     throw new Problem(
