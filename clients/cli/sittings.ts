@@ -55,6 +55,7 @@ function renderPage({ assessments, cursor }: Page): string {
 
 async function createToken(subject: string, { url, json, textsFile, ...asked }: TokenOptions): Promise<void> {
   const texts = textsFile === undefined ? undefined : (await readLines(textsFile)).map(({ line }) => line);
+  if (texts?.length === 0) throw new UsageError(`${textsFile} is empty.`);
   return callService(
     { url, json },
     {
