@@ -3,8 +3,9 @@ import { PART_NAMES, SET_NAMES } from '../../models/evaluation/names.ts';
 import project from '../../package.json' with { type: 'json' };
 import { accentSchema, strictnessSchema } from '../../shared/assessment.ts';
 import { LANGUAGES } from '../../shared/confusions.ts';
+import { MAX_AUDIO_SECONDS } from '../../shared/limits.ts';
 import { printable } from '../../shared/node/terminal.ts';
-import { wholeNumber } from './arguments.ts';
+import { numberFrom, wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
 import { FORMATS } from './score/output.ts';
 import { check, score } from './score/score.ts';
@@ -38,11 +39,9 @@ function clientCommand(name: string): Command {
 
 function promptCommand(name: string): Command {
   return clientCommand(name)
-    .addOption(new Option('--text <text>', 'the prompt').conflicts(['textFile', 'manifest']))
-    .addOption(new Option('--text-file <file>', 'a UTF-8 file with the prompt').conflicts('manifest'))
-    .addOption(
-      new Option('--pronunciations <json>', 'such as [{"word":"live","accept":["L IH1 V"]}]').conflicts('manifest'),
-    )
+    .addOption(new Option('--text <text>', 'the prompt').conflicts('textFile'))
+    .option('--text-file <file>', 'a UTF-8 file with the prompt')
+    .option('--pronunciations <json>', 'such as [{"word":"live","accept":["L IH1 V"]}]')
     .addOption(
       new Option('--accent <accent>', 'whose pronunciations are right (default: any)').choices(accentSchema.options),
     );
@@ -52,15 +51,12 @@ promptCommand('score')
   .description('score a recording of a prompt, a folder of them, or a list')
   .argument('[path]', 'a recording in any common format, or a folder where NAME.txt is the prompt of NAME.wav')
   .option(
-    '--manifest <list.jsonl>',
-    'one {"audio", "text", and any other field} a line, with paths from the list\'s folder',
+    '--manifest <list>',
+    'a CSV spreadsheet with the columns audio and text, or JSON lines; paths start from its folder',
   )
-  .addOption(
-    new Option(
-      '--practice <language>',
-      `add feedback for a first language: ${Object.keys(LANGUAGES).join(', ')}`,
-    ).conflicts('manifest'),
-  )
+  .option('--choices <texts>', 'which of these was said: "ship|sheep", or a JSON list')
+  .option('--timed-seconds <seconds>', 'a timed reading: later words are not counted', numberFrom(1, MAX_AUDIO_SECONDS))
+  .option('--practice <language>', `add feedback for a first language: ${Object.keys(LANGUAGES).join(', ')}`)
   .addOption(
     new Option('--strictness <level>', 'how readily a sound is marked (default: standard)').choices(
       strictnessSchema.options,
@@ -77,7 +73,9 @@ promptCommand('score')
     `
 Examples:
   phonemark score take.m4a --text "I think so"
-  phonemark score class/ --text-file passage.txt --out marks.csv`,
+  phonemark score class/ --text-file passage.txt --out marks.csv
+  phonemark score --manifest class.csv --timed-seconds 60 --out report.html
+  phonemark score take.m4a --choices "ship|sheep"`,
   )
   .action(score);
 

@@ -10,7 +10,7 @@ import { UsageError } from '../../shared/node/usage-error.ts';
 import { attemptsSchema, type SummaryQuery, type TokenRequest } from '../../shared/requests.ts';
 import type { PhoneRecord, SubjectSummary } from '../../shared/summary.ts';
 import type { ListFilter } from '../library/index.ts';
-import { wholeNumber } from './arguments.ts';
+import { numberFrom, parseChoices, wholeNumber } from './arguments.ts';
 import { type CommandOptions, callService, serviceCommand } from './service-command.ts';
 
 const WEAKEST_SHOWN = 5;
@@ -112,8 +112,8 @@ function addTokens(tokens: Command): void {
     .option('--pronunciations <json>', 'such as [{"word":"live","accept":["L IH1 V"]}]', (json) =>
       parseJson(json, '--pronunciations'),
     )
-    .option('--choices <json>', 'such as ["ship","sheep"]', (json) => parseJson(json, '--choices'))
-    .option('--timed-seconds <count>', 'the length of a timed reading', wholeNumber(1, MAX_AUDIO_SECONDS))
+    .option('--choices <texts>', '"ship|sheep", or a JSON list', (text) => parseChoices(text, '--choices'))
+    .option('--timed-seconds <seconds>', 'the length of a timed reading', numberFrom(1, MAX_AUDIO_SECONDS))
     .addOption(new Option('--accent <accent>', 'whose pronunciations are right').choices(accentSchema.options))
     .addOption(new Option('--strictness <level>', 'how readily a sound is marked').choices(strictnessSchema.options))
     .option('--model <name>', 'refuse to score with any other model')

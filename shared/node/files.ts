@@ -26,9 +26,13 @@ export async function readText(path: string): Promise<string> {
 }
 
 /** The lines that have anything on them, trimmed, each with its number. */
-export async function readLines(path: string): Promise<{ line: string; number: number }[]> {
-  const lines = (await readText(path)).split(/\r\n|\r|\n/);
+export function linesOf(text: string): { line: string; number: number }[] {
+  const lines = text.split(/\r\n|\r|\n/);
   return lines.map((line, index) => ({ line: line.trim(), number: index + 1 })).filter(({ line }) => line);
+}
+
+export async function readLines(path: string): Promise<ReturnType<typeof linesOf>> {
+  return linesOf(await readText(path));
 }
 
 export function parseJson(json: string, where: string): unknown {

@@ -2,10 +2,9 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parse } from 'csv-parse/sync';
-import { readText } from '../../../shared/node/files.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
 import { quote } from '../../../shared/problem.ts';
+import { parseSpreadsheet, readSavedText } from '../spreadsheet.ts';
 import type { Reading } from './reading.ts';
 
 const COLUMNS = ['audio', 'speaker', 'word', 'wrong'];
@@ -14,46 +13,22 @@ const MARKS = new Map([
   ...['0', 'no', 'n', 'false', ''].map((mark) => [mark, false] as const),
 ]);
 
-interface Row {
-  record: string[];
-  info: { lines: number };
-}
-
-function rowsOf(text: string, path: string): Row[] {
-  // The heading has none of them but its own.
-  const delimiter = /[,;\t]/.exec(text)?.[0] ?? ',';
-  try {
-    return parse(text, {
-      delimiter,
-      record_delimiter: ['\r\n', '\n', '\r'],
-      info: true,
-      trim: true,
-      relax_quotes: true,
-      relax_column_count: true,
-      skip_empty_lines: true,
-      skip_records_with_empty_values: true,
-    }) as unknown as Row[];
-  } catch (error) {
-    throw new UsageError(`${path} cannot be read as a table: ${(error as Error).message}`);
-  }
-}
-
 export async function readMarkedWords(path: string): Promise<Reading[]> {
-  const [heading, ...rows] = rowsOf(await readText(path), path);
-  const names = heading?.record.map((name) => name.toLowerCase()) ?? [];
+  const { names: heading, rows } = parseSpreadsheet(await readSavedText(path), path);
+  const names = heading.map((name) => name.toLowerCase());
   const absent = COLUMNS.find((name) => names.filter((one) => one === name).length !== 1);
   if (absent)
     throw new UsageError(
       `The first line of ${path} must name the columns ${COLUMNS.join(', ')}, once each. Check "${absent}".`,
     );
   const readings = new Map<string, Reading>();
-  for (const { record, info } of rows) {
+  for (const { cells, line } of rows) {
     const fail = (cause: string): never => {
-      throw new UsageError(`Line ${info.lines} of ${path} ${cause}.`);
+      throw new UsageError(`Line ${line} of ${path} ${cause}.`);
     };
-    if (record.slice(names.length).some(Boolean))
+    if (cells.slice(names.length).some(Boolean))
       fail('has more cells than the heading. Put a word with a comma in quotes');
-    const [audio = '', speaker = '', text = '', mark = ''] = COLUMNS.map((name) => record[names.indexOf(name)]);
+    const [audio = '', speaker = '', text = '', mark = ''] = COLUMNS.map((name) => cells[names.indexOf(name)]);
     if (!audio || !speaker || !text) fail('needs an audio file, a speaker and a word');
     const file = resolve(dirname(path), audio.replaceAll('\\', '/'));
     if (!readings.has(file) && !existsSync(file)) fail(`names ${file}, which is not there`);

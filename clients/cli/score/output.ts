@@ -4,23 +4,28 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { stringify } from 'csv-stringify/sync';
-import type { AssessedWord, Assessment } from '../../../shared/assessment.ts';
+import type { Assessment } from '../../../shared/assessment.ts';
 import { printable, printableJson, printableLine } from '../../../shared/node/terminal.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
 import type { ProblemBody } from '../../../shared/problem.ts';
 import { renderAssessment } from '../render.ts';
 import { isProblem } from '../service.ts';
+import { classReport } from './class-report.ts';
 import { stemsOf } from './folder.ts';
+import { columnsFor, tableRow } from './table.ts';
+import type { Result, Source } from './takes.ts';
 import { textGrid } from './textgrid.ts';
 
-export const FORMATS = ['text', 'jsonl', 'json', 'csv', 'tsv', 'textgrid'] as const;
+export const FORMATS = ['text', 'jsonl', 'json', 'csv', 'tsv', 'html', 'textgrid'] as const;
 export type Format = (typeof FORMATS)[number];
-export type Write = (name: string, answer: Assessment | ProblemBody) => void;
+export type Write = (result: Result) => void;
 
 export interface OutputOptions {
   format: Format;
   out?: string;
-  source: 'file' | 'folder' | 'manifest';
+  source: Source;
+  /** The name of the file or folder that was given. */
+  title: string;
   /** How many answers will be written. */
   count: number;
 }
@@ -28,28 +33,14 @@ export interface OutputOptions {
 const FORMAT_OF_ENDING = new Map<string, Format>([
   ['.csv', 'csv'],
   ['.tsv', 'tsv'],
+  ['.html', 'html'],
+  ['.htm', 'html'],
   ['.json', 'json'],
   ['.jsonl', 'jsonl'],
   ['.ndjson', 'jsonl'],
   ['.textgrid', 'textgrid'],
 ]);
 const UNWRITTEN_ENDING = /^\.(xlsx?|ods|numbers|docx?|pdf)$/;
-
-const COLUMNS = [
-  'file',
-  'status',
-  'reason',
-  'overall',
-  'accuracy',
-  'fluency',
-  'prosody',
-  'completeness',
-  'mispronounced',
-  'omitted',
-  'seconds',
-  'text',
-  'model',
-];
 
 /** The format that was asked for, or else the one that the output's name implies. */
 export function formatOf({ format, out }: { format?: Format; out?: string }): Format {
@@ -58,26 +49,6 @@ export function formatOf({ format, out }: { format?: Format; out?: string }): Fo
   if (UNWRITTEN_ENDING.test(ending))
     throw new UsageError(`Cannot write a ${ending} file. End --out in .csv, which any spreadsheet opens.`);
   return FORMAT_OF_ENDING.get(ending) ?? 'text';
-}
-
-function tableRow(file: string, answer: Assessment | ProblemBody, delimiter: string): string {
-  const listed = (words: AssessedWord[], verdict: string): string =>
-    words
-      .filter((word) => word.verdict === verdict)
-      .map((word) => word.spoken)
-      .join(' ');
-  const row = isProblem(answer)
-    ? { status: 'refused', reason: answer.detail }
-    : {
-        ...answer,
-        ...answer.scores,
-        text: answer.text.trim(),
-        mispronounced: listed(answer.words, 'mispronounced'),
-        omitted: listed(answer.words, 'omitted'),
-        seconds: answer.audio.durationSeconds,
-      };
-  const options = { columns: COLUMNS, delimiter, escape_formulas: true, cast: { string: printable } };
-  return stringify([{ ...row, file: printableLine(file) }], options);
 }
 
 function writing(path: string, write: () => void): void {
@@ -92,7 +63,7 @@ function writing(path: string, write: () => void): void {
 /** A TextGrid for each recording, in the same subfolders. Two recordings never get one name. */
 function textGridsIn(folder: string): Write {
   const taken = new Set<string>();
-  return (name, answer) => {
+  return ({ take: { name }, answer }) => {
     if (isProblem(answer) || !answer.scores) return;
     const stem = stemsOf(name)[0]
       .split(/[/\\:]/)
@@ -114,7 +85,7 @@ function asText(name: string, answer: Assessment | ProblemBody, { source, out }:
 }
 
 export function openOutput(options: OutputOptions): Write {
-  const { format, out, source, count } = options;
+  const { format, out, source, count, title } = options;
   if (format === 'textgrid' && source !== 'file') {
     if (!out) throw new UsageError('Name a folder for the TextGrids with --out.');
     return textGridsIn(out);
@@ -124,14 +95,23 @@ export function openOutput(options: OutputOptions): Write {
   if (out) writing(out, () => writeFileSync(out, delimiter ? '\uFEFF' : ''));
   const put = (text: string): void =>
     void (out ? appendFileSync(out, stripVTControlCharacters(text)) : process.stdout.write(text));
-  if (delimiter) put(stringify([COLUMNS], { delimiter }));
+  const columns = columnsFor(source);
+  if (delimiter) put(stringify([columns], { delimiter }));
+  if (format === 'html') {
+    const results: Result[] = [];
+    return (result) => {
+      results.push(result);
+      if (results.length === count) put(classReport(results, title));
+    };
+  }
   let written = 0;
-  return (name, answer) => {
+  return ({ take, answer }) => {
     written++;
-    if (delimiter) return put(tableRow(name, answer, delimiter));
-    if (format === 'text') return put(asText(name, answer, options));
+    if (delimiter) return put(tableRow({ take, answer }, { columns, delimiter }));
+    if (format === 'text')
+      return put(asText(take.subject ? `${take.subject}: ${take.name}` : take.name, answer, options));
     if (format === 'textgrid') return put(isProblem(answer) ? '' : textGrid(answer));
-    const json = printableJson(source === 'folder' ? { file: name, ...answer } : answer);
+    const json = printableJson(source === 'folder' ? { file: take.name, ...answer } : answer);
     if (format === 'jsonl' || source === 'file') return put(`${json}\n`);
     put(`${written === 1 ? '[\n' : ''}${json}${written === count ? '\n]' : ','}\n`);
   };

@@ -1,39 +1,40 @@
-// The recordings to score, each with its prompt: one file, a folder of them, or a manifest.
+// The recordings to score, each with its prompt, and those of a folder. manifest.ts has those of a list.
 
-import { basename, dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
-import { parseJson, readBytes, readLines, readText } from '../../../shared/node/files.ts';
+import { basename, join, resolve } from 'node:path';
+import type { Assessment } from '../../../shared/assessment.ts';
+import { readBytes, readText } from '../../../shared/node/files.ts';
 import { printableLine } from '../../../shared/node/terminal.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
+import type { ProblemBody } from '../../../shared/problem.ts';
 import type { Fields } from '../service.ts';
 import { type FolderFile, hasTextEnding, listFolder, stemsOf } from './folder.ts';
 
 export interface Take {
   /** The file as the user knows it, or else its line of the manifest. */
   name: string;
+  subject?: string;
+  reference?: string;
   /** A UsageError from this concerns this take alone. */
   load(): Promise<[audio: Uint8Array, fields: Fields]>;
 }
 
-const PROMPT_ENDINGS = ['.txt', '.lab'];
-const OUR_OUTPUT = /\.([ct]sv|jsonl?|ndjson|textgrid)$/i;
-const lineSchema = z.looseObject({ audio: z.string(), text: z.string() });
+export type Source = 'file' | 'folder' | 'manifest' | 'spreadsheet';
 
-function manifestTake(line: string, where: string, folder: string): Take {
-  try {
-    const { data } = lineSchema.safeParse(parseJson(line, where));
-    if (!data) throw new UsageError(`${where} must be an object with the strings "audio" and "text".`);
-    const { audio, ...fields } = data;
-    return { name: audio, load: async () => [await readBytes(resolve(folder, audio.replaceAll('\\', '/'))), fields] };
-  } catch (error) {
-    return { name: where, load: () => Promise.reject(error) };
-  }
+export interface Takes {
+  source: Source;
+  takes: Take[];
 }
 
-export async function manifestTakes(manifest: string): Promise<Take[]> {
-  const lines = await readLines(manifest);
-  if (lines.length === 0) throw new UsageError(`${manifest} is empty.`);
-  return lines.map(({ line, number }) => manifestTake(line, `Line ${number} of ${manifest}`, dirname(manifest)));
+export interface Result {
+  take: Take;
+  answer: Assessment | ProblemBody;
+}
+
+const PROMPT_ENDINGS = ['.txt', '.lab'];
+const OUR_OUTPUT = /\.([ct]sv|jsonl?|ndjson|textgrid|html?)$/i;
+
+export function hasPrompt({ text, choices }: Fields): boolean {
+  return text !== undefined || choices !== undefined;
 }
 
 /** Finds a recording's prompt among the text files. As on Windows and macOS, case and accents' encoding do not count. */
@@ -57,7 +58,7 @@ export interface FolderOptions {
 /** A take for each file that may be a recording. Standard error names the rest, but for prompts and results. */
 export async function folderTakes(
   folder: string,
-  fields: Partial<Fields>,
+  fields: Fields,
   { out, textFile }: FolderOptions = {},
 ): Promise<Take[]> {
   const files = await listFolder(folder).catch((error: Error) => {
@@ -91,7 +92,7 @@ export async function folderTakes(
     name,
     load: async () => [
       await readBytes(join(folder, name)),
-      { ...fields, text: fields.text ?? (await readPrompt(name)) },
+      hasPrompt(fields) ? fields : { ...fields, text: await readPrompt(name) },
     ],
   }));
 }
