@@ -199,8 +199,9 @@ test.each([
     { state, [`${name}/0`]: await file(`test/fixtures/format-${format}/${name}.msgpack`) },
     state.createdAt,
   );
+  const reading = { wordsCorrect: 10, errors: 2, selfCorrections: 0, wordsCorrectPerMinute: 147, seconds: 4.08 };
   // One of its twelve words was guessed.
-  const added = { accent: 'any', strictness: 'lenient', scores: { ...assessment.scores, judged: 92 } };
+  const added = { accent: 'any', strictness: 'lenient', scores: { ...assessment.scores, judged: 92 }, reading };
   for (const _ of [1, 2])
     expect(await (await call(`/v1/assessments/${id}`)).json()).toEqual({ ...assessment, ...added, id });
   expect((await storedIn(id)).keys).toEqual(['result/0', 'state']);
