@@ -1,25 +1,23 @@
-// One word, opened: its sounds, what was heard instead, and how to mend them.
+// One written word, opened: its sounds, what was heard instead, and how to mend them.
 
-import advice from '../../engine/practice/advice.json' with { type: 'json' };
-import type { AssessedPhone, AssessedWord, Feedback } from '../../shared/assessment.ts';
+import type { AssessedPhone, AssessedWord, Assessment, Feedback } from '../../shared/assessment.ts';
+import type { MarkedWord } from '../../shared/marked-prompt.ts';
 import { NOTHING } from '../../shared/phones.ts';
 import { faultOf, isFlagged } from '../../shared/verdicts.ts';
-import { element } from './dom.ts';
-import type { Sound } from './sound.ts';
+import { button, element, note } from './dom.ts';
+import { adviceOn, nameOf } from './phones.ts';
+import type { Band, Sound } from './sound.ts';
 
 /** Played and drawn on each side of a word. */
 const MARGIN_SECONDS = 0.04;
 
-const WHOLE_WORD: Partial<Record<AssessedWord['verdict'], string>> = {
-  correct: 'Every sound passed.',
-  omitted: 'This word was not read.',
-  inserted: 'This was said, but is not in the text at this place.',
+const WHOLE_WORD: Record<string, string> = {
+  correct: 'Well said. No sound was marked.',
+  omitted: 'We did not hear this word.',
+  unreached: 'The time was up before this word. It does not count against you.',
+  inserted: 'We heard something here that is not in the text, such as "um" or a word said twice.',
   unjudged: 'This word is not in our dictionary, so it was not judged.',
 };
-
-function note(title: string, text?: string): HTMLElement {
-  return element('p', { class: 'note' }, element('b', {}, title), text);
-}
 
 function tile(phone: AssessedPhone): HTMLElement {
   const wrong = isFlagged(phone);
@@ -27,11 +25,19 @@ function tile(phone: AssessedPhone): HTMLElement {
   return element(
     'li',
     { class: wrong ? 'wrong' : '' },
-    element('b', {}, phone.ipa),
+    element('b', { class: 'ipa' }, phone.ipa),
     element('span', { 'aria-hidden': 'true' }, phone.score === null ? '?' : wrong ? '✕ ' : '✓ '),
     element('span', { class: 'unseen' }, ` ${verdict} `),
     String(phone.score ?? ''),
   );
+}
+
+function ipaOf({ syllables }: AssessedWord): string {
+  return syllables.map(({ ipa, stress }) => (stress === 1 && syllables.length > 1 ? `ˈ${ipa}` : ipa)).join('');
+}
+
+function faultIn(phone: AssessedPhone): string {
+  return phone.heard ? `Your /${phone.ipa}/ sounded like ${nameOf(phone.heard)}.` : `Your ${faultOf(phone)}.`;
 }
 
 function finerFault({ substitute }: Feedback): string {
@@ -39,41 +45,55 @@ function finerFault({ substitute }: Feedback): string {
 }
 
 function notes(word: AssessedWord, feedback: Feedback[]): HTMLElement[] {
-  const whole = WHOLE_WORD[word.verdict];
   const faults = word.verdict === 'mispronounced' ? word.phones.filter(isFlagged) : [];
   const finer = feedback.filter(
     ({ finerJudgement, heard, substitute }) => finerJudgement && heard?.phone === substitute.phone,
   );
   return [
-    ...(whole ? [note(whole)] : []),
-    ...faults.map((phone) => note(`${faultOf(phone)}.`, advice[phone.phone])),
+    ...faults.map((phone) => note(faultIn(phone), adviceOn(phone.phone))),
     ...word.insertedPhones.map(({ ipa }) => note(`/${ipa}/ was added.`, 'Say the word again without it.')),
+    ...(word.stressVerdict === 'wrong'
+      ? [note('The stress seemed to be in another place.', `Make the part after ˈ the strongest: /${ipaOf(word)}/.`)]
+      : []),
     ...finer.map((one) =>
       note(`A finer point: your /${one.target.ipa}/ passed, but was ${finerFault(one)}.`, one.advice),
     ),
   ];
 }
 
-export function describeWord(word: AssessedWord, feedback: Feedback[], sound?: Sound): Element[] {
-  const name = word.spoken || 'Added speech';
-  const ipa = word.syllables
-    .map(({ ipa, stress }, _, all) => (stress === 1 && all.length > 1 ? `ˈ${ipa}` : ipa))
-    .join('');
-  const heading = element(
-    'div',
-    { class: 'row' },
-    element('h3', { id: 'detail-title' }, `${name} `, !!ipa && element('small', {}, `/${ipa}/`)),
-  );
+/** Of words or phones, for those that took any time. */
+export function bandsOf<T extends AssessedWord | AssessedPhone>(parts: T[], labelOf?: (part: T) => string): Band[] {
+  return parts.flatMap((part) => {
+    const { start, end } = part;
+    return start !== null && end !== null && end > start
+      ? [{ start, end, label: labelOf?.(part), wrong: isFlagged(part) }]
+      : [];
+  });
+}
+
+export function describeWord(marked: MarkedWord, assessment: Assessment, sound?: Sound): Element[] {
+  const words = marked.words.map((index) => assessment.words[index]!);
+  const name = marked.text || 'Added speech';
+  const ipa = words.map(ipaOf).join(' ').trim();
+  const title = element('h3', { id: 'detail-title' }, `${name} `, !!ipa && element('small', {}, `/${ipa}/`));
+  const heading = element('div', { class: 'row spread' }, title);
   const parts: Element[] = [heading];
-  if (sound && word.start !== null && word.end !== null) {
-    const stretch = { start: Math.max(word.start - MARGIN_SECONDS, 0), end: word.end + MARGIN_SECONDS };
-    const bands = word.phones.flatMap(({ start, end, ...phone }) =>
-      start !== null && end !== null && end > start ? [{ start, end, label: phone.ipa, wrong: isFlagged(phone) }] : [],
-    );
-    heading.appendChild(element('button', { type: 'button' }, 'Play this word')).onclick = () => sound.play(stretch);
-    parts.push(sound.draw(stretch, bands, `The waveform of "${name}", with its sounds marked`));
+  const said = bandsOf(words);
+  if (sound && said.length) {
+    const stretch = { start: Math.max(said[0]!.start - MARGIN_SECONDS, 0), end: said.at(-1)!.end + MARGIN_SECONDS };
+    const bands = words.length > 1 ? said : bandsOf(words[0]!.phones, (phone) => phone.ipa);
+    heading.append(sound.playWith(button({ class: 'play' }, 'Listen'), stretch));
+    parts.push(sound.draw(stretch, bands, `The waveform of "${name}"`));
   }
-  if (word.phones.length)
-    parts.push(element('ol', { class: 'sounds', 'aria-label': 'Sounds' }, ...word.phones.map(tile)));
-  return [...parts, ...notes(word, feedback)];
+  for (const [at, word] of words.entries()) {
+    const wasRead = word.start !== null;
+    if (words.length > 1 && marked.text && said.length)
+      parts.push(element('h4', {}, wasRead ? word.spoken : `${word.spoken} (not read)`));
+    if (wasRead && word.phones.length)
+      parts.push(element('ol', { class: 'sounds', 'aria-label': 'Sounds' }, ...word.phones.map(tile)));
+    parts.push(...notes(word, assessment.practice?.feedback.filter((one) => one.word === marked.words[at]) ?? []));
+  }
+  const whole =
+    marked.verdict === 'omitted' && said.length ? 'We did not hear all of this.' : WHOLE_WORD[marked.verdict];
+  return whole ? [...parts, note(whole)] : parts;
 }

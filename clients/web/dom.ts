@@ -22,3 +22,17 @@ export function element(
 export function shape(tag: string, attributes: Record<string, string | number> = {}, ...children: Child[]): SVGElement {
   return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
+
+export function fill(id: string, ...children: Child[]): void {
+  byId(id).replaceChildren();
+  filled(byId(id), {}, children);
+}
+
+export function button(attributes: Record<string, string>, ...children: Child[]): HTMLElement {
+  return element('button', { type: 'button', ...attributes }, ...children);
+}
+
+/** A finding in bold, and what to do about it. */
+export function note(title: string, text?: string): HTMLElement {
+  return element('p', { class: 'note' }, element('b', {}, title), text);
+}

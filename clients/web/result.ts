@@ -1,87 +1,102 @@
-// A scored assessment: its scores, and the prompt with a button for each word.
+// A scored assessment: the text as it was typed, with a button for each word.
 
-import type { AssessedWord, Assessment } from '../../shared/assessment.ts';
-import { isFlagged } from '../../shared/verdicts.ts';
-import { describeWord } from './detail.ts';
-import { byId, element } from './dom.ts';
-import type { Sound } from './sound.ts';
+import type { Assessment } from '../../shared/assessment.ts';
+import { type MarkedWord, markPrompt } from '../../shared/marked-prompt.ts';
+import { bandsOf, describeWord } from './detail.ts';
+import { button, byId, element, fill } from './dom.ts';
+import { counted } from './messages.ts';
+import { showScores } from './scores.ts';
+import { type Sound, stopPlaying } from './sound.ts';
+import { showView } from './views.ts';
 
-const MARKS = {
-  correct: ['', 'correct'],
-  mispronounced: ['✕', 'mispronounced'],
-  omitted: ['–', 'not read'],
-  inserted: ['+', 'added'],
-  unreached: ['–', 'not reached'],
-  unjudged: ['?', 'not judged'],
-} as const;
+/** In the order in which they deserve to be opened. */
+const VERDICTS: Record<string, string> = {
+  mispronounced: 'mispronounced',
+  omitted: 'not read',
+  correct: 'correct',
+  unjudged: 'not judged',
+  inserted: 'added',
+  unreached: 'not reached',
+};
 
-function summary(words: AssessedWord[]): string {
-  const count = words.filter(isFlagged).length;
-  return count ? `${count} ${count > 1 ? 'words' : 'word'} to work on` : 'Well read: no word was marked';
-}
+const STEPS: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, Home: -1e4, End: 1e4 };
 
-function wordButton(word: AssessedWord, words: AssessedWord[]): HTMLElement {
-  // "$4.50" is several words with one span.
-  const shared = words.some((other) => other !== word && other.span?.[0] === word.span?.[0]);
-  const text = (word.span && !shared ? word.text : word.spoken) || '…';
-  const [mark, verdict] = MARKS[word.verdict];
-  return element(
-    'button',
-    { type: 'button', class: `word ${word.verdict}`, 'aria-label': `${text}, ${verdict}`, 'aria-controls': 'detail' },
-    element('span', {}, text),
-    !!mark && element('sup', { 'aria-hidden': 'true' }, mark),
+function wordButton({ before, text, after, verdict }: MarkedWord): HTMLElement {
+  // A screen reader is spared the punctuation, but not a tag or a link that touches the word.
+  const name = /[\p{L}\p{N}]/u.test(before + after) ? before + text + after : text;
+  const label = text ? `${name}, ${VERDICTS[verdict]}` : 'added speech';
+  return button(
+    { class: `word ${verdict}`, 'aria-label': label, 'aria-controls': 'detail' },
+    before,
+    element('span', { class: 'letters' }, text),
+    after,
   );
 }
 
-/** The buttons, with the prompt's own spaces and punctuation between them. */
-function inPrompt({ text, words }: Assessment, buttons: HTMLElement[]): (Node | string)[] {
-  let at = 0;
-  const pieces = words.flatMap(({ span }, index) => {
-    const before = span && span[0] >= at ? text.slice(at, span[0]) : '';
-    at = span?.[1] ?? at;
-    return [before || ' ', buttons[index]!];
-  });
-  return [...pieces, text.slice(at)];
+/** Each count is marked as its words are, so the counts are also the key. */
+function showCounts(words: MarkedWord[]): void {
+  const count = (verdict: string): number => words.filter((word) => word.verdict === verdict).length;
+  const wrong = count('mispronounced');
+  const otherwise = count('omitted') ? `${counted(count('omitted'), 'word')} not read` : 'Well read!';
+  fill('result-title', wrong ? `${counted(wrong, 'word')} to work on` : otherwise);
+  const counts = Object.entries(VERDICTS).filter(([verdict]) => count(verdict));
+  const items = counts.map(([verdict, name]) =>
+    element('li', { class: verdict }, element('span', { class: 'letters' }, `${count(verdict)} ${name}`)),
+  );
+  fill('counts', ...items);
+}
+
+/** The words are one stop for the Tab key, however many they are, and the arrow keys move among them. */
+function showWords(assessment: Assessment, sound?: Sound): void {
+  const pieces = markPrompt(assessment);
+  const words = pieces.filter((piece) => typeof piece !== 'string');
+  const buttons = words.map(wordButton);
+  const mistakes = [...words.keys()].filter((index) => words[index]!.verdict === 'mispronounced');
+  let opened = 0;
+  const open = (index: number): void => {
+    opened = index;
+    stopPlaying();
+    for (const [at, word] of buttons.entries()) {
+      word.ariaCurrent = at === index ? 'true' : null;
+      word.tabIndex = at === index ? 0 : -1;
+    }
+    fill('word-detail', ...describeWord(words[index]!, assessment, sound));
+    byId('next-word').hidden = mistakes.every((mistake) => mistake === index);
+  };
+  const visit = (index: number): void => {
+    open(index);
+    byId('detail').focus({ preventScroll: true });
+    byId('detail').scrollIntoView({ block: 'nearest' });
+  };
+  const goBack = (): void => buttons[opened]!.focus();
+
+  for (const [index, word] of buttons.entries()) word.onclick = () => visit(index);
+  byId('words').onkeydown = (event) => {
+    const step = STEPS[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    open(Math.min(Math.max(opened + step, 0), words.length - 1));
+    goBack();
+  };
+  byId('next-word').onclick = () => visit(mistakes.find((index) => index > opened) ?? mistakes[0]!);
+  byId('back').onclick = goBack;
+  byId('detail').onkeydown = ({ key }) => void (key === 'Escape' && goBack());
+
+  fill('words', ...pieces.map((piece) => (typeof piece === 'string' ? piece : buttons[words.indexOf(piece)]!)));
+  showCounts(words);
+  const firsts = Object.keys(VERDICTS).map((verdict) => words.findIndex((word) => word.verdict === verdict));
+  open(firsts.find((index) => index >= 0)!);
 }
 
 export function showResult(assessment: Assessment, sound?: Sound): void {
-  const { words, scores, practice } = assessment;
-  const buttons = words.map((word) => wordButton(word, words));
-  const open = (index: number): void => {
-    for (const [at, button] of buttons.entries()) button.ariaPressed = String(at === index);
-    const feedback = practice?.feedback.filter(({ word }) => word === index) ?? [];
-    byId('detail').replaceChildren(...describeWord(words[index]!, feedback, sound));
-  };
-  buttons.forEach((button, index) => {
-    button.onclick = () => {
-      open(index);
-      // A keyboard or a screen reader goes to the word's sounds, and Escape leads back.
-      byId('detail').onkeydown = ({ key }) => void (key === 'Escape' && button.focus());
-      byId('detail').focus();
-    };
-  });
-
-  const tile = ([name, score]: [string, number]): HTMLElement =>
-    element(
-      'div',
-      {},
-      element('dt', {}, name.charAt(0).toUpperCase() + name.slice(1)),
-      element('dd', {}, String(score)),
-    );
-  const bands = words.flatMap(({ start, end, ...word }) =>
-    start === null || end === null ? [] : [{ start, end, wrong: isFlagged(word) }],
-  );
-  byId('summary').textContent = summary(words);
-  const shown = Object.entries(scores!).filter(([name, score]) => name !== 'judged' || score < 100);
-  byId('scores').replaceChildren(...shown.map(tile));
-  byId('words').replaceChildren(...inPrompt(assessment, buttons));
-  byId('overview').replaceChildren(
-    sound?.draw(sound.whole, bands, 'The waveform of the whole recording') ??
-      element('p', { class: 'hint' }, 'This browser cannot play or draw this kind of file.'),
+  showWords(assessment, sound);
+  showScores(assessment);
+  fill(
+    'overview',
+    sound?.draw(sound.whole, bandsOf(assessment.words), 'The waveform of the whole recording') ??
+      element('p', { class: 'hint' }, 'This browser cannot play this kind of file.'),
   );
   byId('play-all').hidden = !sound;
-  byId('play-all').onclick = () => sound?.play(sound.whole);
-  open(Math.max(words.findIndex(isFlagged), 0));
-  byId('result').hidden = false;
-  byId('summary').focus();
+  sound?.playWith(byId('play-all'));
+  showView('result');
 }

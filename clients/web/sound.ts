@@ -12,13 +12,19 @@ export interface Band extends Stretch {
   wrong: boolean;
 }
 
-const COLUMNS = 260;
+const COLUMNS = 140;
 const DRAWN_RATE = 32_000;
 let context: AudioContext | undefined;
-let playing: AudioBufferSourceNode | undefined;
+let playing: { source: AudioBufferSourceNode; button: HTMLElement; label: string } | undefined;
 
 export function stopPlaying(): void {
-  playing?.stop();
+  if (!playing) return;
+  const { source, button, label } = playing;
+  playing = undefined;
+  source.onended = null;
+  source.stop();
+  button.textContent = label;
+  button.classList.remove('playing');
 }
 
 export class Sound {
@@ -41,12 +47,22 @@ export class Sound {
     return { start: 0, end: this.#buffer.duration };
   }
 
-  play({ start, end }: Stretch): void {
-    stopPlaying();
-    context ??= new AudioContext();
-    playing = new AudioBufferSourceNode(context, { buffer: this.#buffer });
-    playing.connect(context.destination);
-    playing.start(0, start, end - start);
+  /** Makes the button play the stretch. While it plays, the same button stops it. */
+  playWith(button: HTMLElement, { start, end } = this.whole): HTMLElement {
+    button.onclick = () => {
+      const wasPlaying = playing?.button === button;
+      stopPlaying();
+      if (wasPlaying) return;
+      context ??= new AudioContext();
+      const source = new AudioBufferSourceNode(context, { buffer: this.#buffer });
+      source.connect(context.destination);
+      source.onended = stopPlaying;
+      source.start(0, start, end - start);
+      playing = { source, button, label: button.textContent };
+      button.textContent = 'Stop';
+      button.classList.add('playing');
+    };
+    return button;
   }
 
   #peaks({ start, end }: Stretch): number[] {
@@ -73,7 +89,7 @@ export class Sound {
     const lines = peaks.map((peak, column) => `M${column + 0.5} ${-0.02 - peak / loudest}V${0.02 + peak / loudest}`);
     return shape(
       'svg',
-      { role: 'img', 'aria-label': title },
+      { class: 'waveform', role: 'img', 'aria-label': title },
       ...bands.map(({ start, end, wrong }) =>
         shape('rect', {
           x: share(start - stretch.start),

@@ -29,7 +29,7 @@ test('an assessment cut short by kill -9 finishes after a restart, as it would h
 
 test('the page is served with its policy, and the models beside it are not', async () => {
   const { url } = await sharedServer();
-  for (const path of ['/', '/page.js', '/page.css', '/icon.svg']) {
+  for (const path of ['/', '/page.js', '/page.css', '/microphone.js', '/icon.svg']) {
     const { status, headers } = await fetch(url + path);
     expect([status, headers.get('Content-Security-Policy')]).toEqual([
       200,

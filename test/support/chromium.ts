@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { chromium } from 'playwright-core';
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 
 const executablePath = [
   process.env.CHROMIUM,
@@ -17,4 +17,13 @@ export async function launch(args) {
   const browser = await chromium.launch({ executablePath, args });
   onTestFinished(() => browser.close());
   return browser;
+}
+
+let shared: ReturnType<typeof chromium.launch> | undefined;
+afterAll(async () => (await shared)?.close());
+
+/** One browser for all of a file's tests. */
+export function sharedBrowser(args) {
+  shared ??= chromium.launch({ executablePath, args });
+  return shared;
 }
