@@ -16,8 +16,9 @@ export const STYLE = `
   thead th { vertical-align: bottom; line-height: 1.25 }
   tr > :nth-child(-n + 2) { text-align: left }
   tr > :first-child { padding-left: 0; min-width: 6rem }
-  .rate { display: flex; align-items: center; gap: .6rem; min-width: min(12rem, 25vw) }
+  .rate { display: flex; align-items: center; gap: .6rem; width: min(14rem, 22vw) }
   .rate b { width: 3ch; text-align: right }
+  .rate em { width: 1ch; margin: 0 -.3rem 0 -.5rem; font-style: normal }
   .rate span { flex: 1 }
   .rate i { display: block; height: .6rem; border-radius: 2px; background: var(--blue) }
   .hard, .key { display: flex; flex-wrap: wrap; gap: .4rem 1.5rem; list-style: none; padding: 0; margin: 0 0 1rem }
@@ -38,4 +39,5 @@ export const STYLE = `
   .unreached::before { content: "] "; color: var(--ink); font: bold 1.3rem system-ui, sans-serif }
   summary { cursor: pointer }
   details ul { margin: .3rem 0; font-size: .9rem }
+  @media (max-width: 40rem) { .rate { width: auto } .rate span { display: none } tr > :first-child { min-width: 0 } th, td { padding: .4rem .3rem } }
   @media print { body { margin: 0; max-width: none; font-size: 13px } details { display: none } a { color: inherit; text-decoration: none } }`;

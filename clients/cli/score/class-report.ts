@@ -1,7 +1,7 @@
 // A class's readings as one HTML file that needs nothing else: a table, and each pupil's marked passage.
 
 import { html, raw } from 'hono/html';
-import { quantile } from '../../../engine/numbers.ts';
+import { mean, round } from '../../../engine/numbers.ts';
 import type { AssessedWord, Assessment, Miscue, Reading } from '../../../shared/assessment.ts';
 import { type MarkedWord, markPrompt } from '../../../shared/marked-prompt.ts';
 import { printable, printableLine } from '../../../shared/node/terminal.ts';
@@ -49,13 +49,19 @@ function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+function median(values: readonly number[]): number {
+  const middle = (values.length - 1) / 2;
+  return Math.round(mean(values.toSorted((a, b) => a - b).slice(Math.floor(middle), Math.ceil(middle) + 1)));
+}
+
 function percentCorrect({ wordsCorrect, errors }: Reading): string {
   return `${Math.round((100 * wordsCorrect) / (wordsCorrect + errors))}%`;
 }
 
 function tableRow({ id, name, reference, scored, note }: Pupil, fastest: number): Markup {
   const heading = html`<th scope="row"><a href="#${id}">${name}</a> <small>${reference}</small></th>`;
-  if (!scored) return html`<tr>${heading}<td colspan="6" class="note">${note}</td></tr>`;
+  if (!scored)
+    return html`<tr>${heading}<td colspan="6" class="note">Not scored: <a href="#${id}">see why</a></td></tr>`;
   const { reading, scores } = scored;
   const width = Math.round((100 * reading.wordsCorrectPerMinute) / fastest);
   const cells = [
@@ -66,7 +72,7 @@ function tableRow({ id, name, reference, scored, note }: Pupil, fastest: number)
     scores!.accuracy,
   ];
   return html`<tr>${heading}
-<td><div class="rate"><b>${reading.wordsCorrectPerMinute}</b><span><i style="width:${width}%"></i></span></div>${note && html`<small class="note">${note}</small>`}</td>
+<td><div class="rate"><b>${reading.wordsCorrectPerMinute}</b><em class="note">${note && '*'}</em><span><i style="width:${width}%"></i></span></div></td>
 ${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
 }
 
@@ -121,7 +127,7 @@ function sounds({ words }: Assessment): Markup | undefined {
 
 function figures(assessment: Assessment & { reading: Reading }): Markup {
   const { wordsCorrectPerMinute, wordsCorrect, seconds, errors, selfCorrections } = assessment.reading;
-  return html`<p><b>${wordsCorrectPerMinute} words correct per minute</b>: ${wordsCorrect} in ${Math.round(seconds)} s, with
+  return html`<p><b>${wordsCorrectPerMinute} words correct per minute</b>: ${counted(wordsCorrect, 'word')} correct in ${round(seconds, 1)} s, with
 ${counted(errors, 'error')} and ${counted(selfCorrections, 'self-correction')}. ${choiceLine(assessment).join('')}</p>`;
 }
 
@@ -150,10 +156,11 @@ export function classReport(results: readonly Result[], title: string): string {
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Reading report: ${printableLine(title)}</title><style>${raw(STYLE)}</style></head>
 <body><main><h1>Reading report: ${printableLine(title)}</h1>
-<p>${scored.length} of ${counted(pupils.length, 'recording')} scored. ${rates.length > 2 && `The middle pupil read ${quantile(rates, 0.5)} words correct per minute.`}</p>
+<p>${scored.length} of ${counted(pupils.length, 'recording')} scored. ${rates.length > 2 && `The median is ${median(rates)} words correct per minute.`}</p>
 <div class="scroll" role="region" aria-label="The class" tabindex="0"><table>
 <thead><tr><th scope="col">Pupil</th>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
 <tbody>${pupils.map((pupil) => tableRow(pupil, fastest))}</tbody></table></div>
+${pupils.some((pupil) => pupil.scored && pupil.note) && html`<p class="aside note">* The recording ends before the clock does, so the rate may be too low.</p>`}
 <p class="aside">Pronunciation is a score from 0 to 100. A machine made these marks, and some will be wrong: listen to a recording before you act on it.</p>
 ${hardWords(pupils)}
 <h2>Each reading</h2><ul class="key">${key}</ul>
