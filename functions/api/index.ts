@@ -4,6 +4,7 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { methodNotAllowed } from 'hono/method-not-allowed';
 import { Problem, quote } from '../../shared/problem.ts';
 import { holdBackLongWork } from '../isolate/turns.ts';
+import { speechSdk } from '../stream/azure/routes.ts';
 import { stream } from '../stream/routes.ts';
 import { assessments } from './assessments.ts';
 import { requireConfiguration } from './authenticate.ts';
@@ -34,7 +35,20 @@ app.use(async (c, next) => {
   await logRequest(c);
 });
 app.use(cors, requireConfiguration, methodNotAllowed({ app, onMethodNotAllowed: answerWrongMethod }));
-for (const routes of [assessments, stream, lists, subjects, prompts, tokens, usage, tenants, keys, health, azure])
+for (const routes of [
+  assessments,
+  stream,
+  lists,
+  subjects,
+  prompts,
+  tokens,
+  usage,
+  tenants,
+  keys,
+  health,
+  azure,
+  speechSdk,
+])
   app.route('/', routes);
 addDescription(app);
 app.notFound((c) =>

@@ -49,7 +49,8 @@ export interface SessionOptions {
   sampleRate: number;
   idempotencyKey?: string;
   autoEnd?: boolean;
-  onProgress?: (progress: Progress) => void;
+  /** `isOver`: `autoEnd` would end the stream here. */
+  onProgress?: (progress: Progress, isOver?: boolean) => void;
 }
 
 /** Once it has stopped taking audio, for whatever cause, none of its methods does anything. */
@@ -185,7 +186,7 @@ class LiveSession implements Session {
         const samples = backlog.take(step * Math.max(Math.floor(Math.min(behind, most)), 1));
         this.#spool.add(samples);
         const progress = await engine.withKernels((kernels) => live.step(samples, kernels));
-        onProgress?.(progress);
+        onProgress?.(progress, live.isOver);
         leases.tryToHoldAudio(backlog.bytes);
         if (!leases.tryToHoldEarlyWork(live.earlyWorkBytes)) live.dropEarlyWork();
         if (autoEnd && live.isOver) {

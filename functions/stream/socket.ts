@@ -29,6 +29,8 @@ export interface Socket {
   close(code: number, reason?: string): void;
   /** A session is open, and keeps its own time from now on. */
   started(): void;
+  /** Runs a step after the messages that have come. What it throws goes to `onProblem`. */
+  inTurn(step: () => unknown): void;
 }
 
 export interface Protocol {
@@ -64,7 +66,7 @@ class Connection implements Socket {
     this.#context = c;
     this.#socket = socket;
     const deadline = Date.now() + LONGEST_WAIT_MS;
-    this.#timer = setInterval(() => Date.now() > deadline && this.#inTurn(() => this.#requireStarted()), WATCH_MS);
+    this.#timer = setInterval(() => Date.now() > deadline && this.inTurn(() => this.#requireStarted()), WATCH_MS);
     this.#protocol = protocolOf(this);
     socket.addEventListener('message', ({ data }) => this.#receive(data));
     for (const name of ['close', 'error'] as const) socket.addEventListener(name, () => this.close(1000));
@@ -78,7 +80,7 @@ class Connection implements Socket {
       throw new Problem('upload_timeout', `No stream was started within ${LONGEST_WAIT_MS / 1000} s.`);
   }
 
-  #inTurn(step: () => unknown): void {
+  inTurn(step: () => unknown): void {
     this.#turn = this.#turn.then(step).then(
       () => {},
       (error: unknown) => this.#fail(reported(error)),
@@ -111,7 +113,7 @@ class Connection implements Socket {
     }
     const bytes = data.length + MESSAGE_BYTES;
     this.#queuedBytes += bytes;
-    this.#inTurn(async () => {
+    this.inTurn(async () => {
       this.#queuedBytes -= bytes;
       if (this.#queuedBytes <= UNLEASED_BYTES) this.#memory.release();
       if (!this.#hasFailed) await this.#protocol.onMessage(data);
@@ -132,9 +134,14 @@ class Connection implements Socket {
     this.#isClosed = true;
     this.started();
     if (this.#socket.readyState !== WebSocket.READY_STATE_CLOSED) this.#socket.close(code, reason);
-    this.#inTurn(() => this.#protocol.onClose());
+    this.inTurn(() => this.#protocol.onClose());
     this.#context.executionCtx.waitUntil(this.#turn);
   }
+}
+
+export function requireUpgrade(c: Context<Api>): void {
+  if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket')
+    throw new Problem('invalid_request', 'This route is a WebSocket. Open it with a ws: or wss: address.');
 }
 
 /** The answer to a request for a WebSocket. */
@@ -143,8 +150,7 @@ export function serveSocket(
   protocolOf: (socket: Socket) => Protocol,
   headers?: HeadersInit,
 ): Response {
-  if (c.req.header('Upgrade')?.toLowerCase() !== 'websocket')
-    throw new Problem('invalid_request', 'This route is a WebSocket. Open it with a ws: or wss: address.');
+  requireUpgrade(c);
   const { 0: webSocket, 1: own } = new WebSocketPair();
   own.binaryType = 'arraybuffer';
   own.accept();

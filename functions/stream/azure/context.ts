@@ -29,14 +29,14 @@ const contextSchema = z.looseObject({
 export interface Address {
   /** From the path, which may have none. */
   mode?: string;
-  query: Record<string, string>;
+  query: Record<string, string | undefined>;
 }
 
 export interface TurnRequest {
   parameters: AzureParameters;
   fields: Fields;
   /** For recognizeOnce alone: the seconds of silence that end it, before any speech and after some. */
-  longestSilence?: { before: number; after: number };
+  once?: { before: number; after: number };
 }
 
 export function readContext(json: string, address: Address): TurnRequest {
@@ -52,9 +52,9 @@ export function readContext(json: string, address: Address): TurnRequest {
 
   const beforeMs = detection.initialSilenceTimeout || Number(address.query.initialSilenceTimeoutMs);
   const afterMs = detection.interactive?.segmentation?.segmentationSilenceTimeoutMs ?? 0;
-  const longestSilence = {
+  const once = {
     before: (beforeMs || USUAL_SILENCE_MS) / 1000,
     after: Math.max(afterMs, USUAL_SILENCE_MS) / 1000,
   };
-  return { parameters, fields, longestSilence };
+  return { parameters, fields, once };
 }
