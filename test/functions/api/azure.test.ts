@@ -113,6 +113,6 @@ test.each([
   await expectProblem(await send(parameters, options), 400, code, cause);
 });
 
-test("a GET that is no WebSocket is told so", async () => {
+test('a GET that is no WebSocket is told so', async () => {
   await expectProblem(await call(`${PATH}?language=en-US`), 400, 'invalid_request', 'WebSocket');
 });
