@@ -11,10 +11,11 @@ export function typedText(): string {
   return box.value;
 }
 
-export function showBox(): void {
-  box.value = saved('text') ?? examples.options[1]!.value;
+/** Examples are of no use where the token takes only a text that the reader was given elsewhere. */
+export function showBox({ withExamples }: { withExamples: boolean }): void {
+  box.value = saved('text') ?? (withExamples ? examples.options[1]!.value : '');
   box.hidden = false;
-  examples.hidden = false;
+  examples.hidden = !withExamples;
   byId('passage').hidden = true;
 }
 
@@ -40,7 +41,7 @@ export function showPassage(text: string, read: Span[] = []): void {
 box.oninput = () => save('text', box.value);
 examples.onchange = () => {
   if (examples.value) save('text', examples.value);
-  showBox();
+  showBox({ withExamples: true });
 };
 box.onchange = () => {
   examples.selectedIndex = 0;

@@ -9,23 +9,30 @@ import { showResult } from './result.ts';
 import { Sitting } from './sitting.ts';
 import { currentView, showView } from './views.ts';
 
+const NO_TRIES = 'You have no tries left.';
+
 let access: Access;
 let sitting: Sitting;
 
-/** A token's choices stand in for a text. */
+/** The token has choices and no text, so any of them may be said. */
+function isChoice(): boolean {
+  return sitting.isSet && !sitting.text && !access.status.fixed.includes('text');
+}
+
+/** What is shown in place of the box to type in. */
 function setText(): string | undefined {
-  return sitting.text ?? access.status.choices?.join('\n');
+  return isChoice() ? (access.status.choices?.join('\n') ?? 'The answers that you were given') : sitting.text;
 }
 
-function titleOf({ texts, index, text }: Sitting): string {
+function titleOf({ texts, index }: Sitting): string {
   if (texts.length > 1) return `Text ${index + 1} of ${texts.length}`;
-  return access.status.choices && !text ? 'Say one of these' : 'Read this aloud';
+  return isChoice() ? 'Say one of these' : 'Read this aloud';
 }
 
-function hintOf({ triesLeft, isTried, texts }: Sitting): string {
-  const { timedSeconds, fixed } = access.status;
-  if (!triesLeft) return 'You have no tries left.';
-  const start = fixed.includes('text') ? 'Type the text that you were given' : 'Use this text or type your own';
+function hintOf({ triesLeft, isTried, isSet, texts }: Sitting): string {
+  const { timedSeconds } = access.status;
+  if (!triesLeft) return NO_TRIES;
+  const start = isSet ? 'Type the text that you were given' : 'Use this text or type your own';
   const ownStart = isTried && texts.length > 1 ? 'You can read this one again, or go on.' : 'Press Record, then read.';
   return [
     setText() ? ownStart : `${start}, then press Record.`,
@@ -50,22 +57,22 @@ function showTries(): void {
   for (const id of ['onward', 'skip']) fill(id, isLast ? 'Finish' : 'Next text');
   byId('onward').hidden = !mayGoOn;
   byId('skip').hidden = !mayGoOn || (!isTried && triesLeft > 0);
+  if (!triesLeft && currentView() === 'drill') fill('status', NO_TRIES);
   if (wasOnRecord && !triesLeft) byId('skip').focus();
 }
 
 function showText(): void {
   const text = setText();
   if (text) showPassage(text);
-  else showBox();
+  else showBox({ withExamples: !sitting.isSet });
 }
 
 function taskOf({ index, text }: Sitting): Task {
-  const isChoice = !text && access.status.choices;
   return {
     name: `reading ${index}`,
     fields() {
-      if (isChoice) return {};
-      return text || typedText().trim() ? { text: text ?? typedText() } : 'Type a text to read, or pick an example.';
+      if (isChoice()) return {};
+      return text || typedText().trim() ? { text: text ?? typedText() } : 'Type a text to read first.';
     },
     begin: () => scrollTo(0, 0),
     follow: (read, fields) => fields.text && showPassage(fields.text, read),
@@ -110,7 +117,7 @@ export async function startReading(given: Access): Promise<void> {
   }
   if (access !== given || currentView() !== 'access') return;
   if (!sitting.isOver && !sitting.triesLeft) return showNotice('attempts_used');
-  byId('tabs').hidden = Boolean(setText()) || access.status.fixed.some((name) => name === 'text' || name === 'choices');
+  byId('tabs').hidden = sitting.isSet || sitting.texts.length > 0;
   showReading();
 }
 

@@ -10,6 +10,8 @@ function wordsOf(text: string): string {
 export class Sitting {
   /** Empty where the reader may type any text. */
   readonly texts: string[];
+  /** The token says what may be read, whether or not it shows it. */
+  readonly isSet: boolean;
   index = 0;
   readonly #access: Access;
   readonly #tried = new Set<number>();
@@ -17,7 +19,8 @@ export class Sitting {
   constructor(access: Access) {
     const { status, texts } = access;
     this.#access = access;
-    this.texts = status.texts ?? (status.fixed.includes('text') || texts.length > 1 ? texts : []);
+    this.isSet = status.fixed.includes('text') || status.fixed.includes('choices');
+    this.texts = status.texts ?? (this.isSet || texts.length > 1 ? texts : []);
   }
 
   get text(): string | undefined {

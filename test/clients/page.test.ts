@@ -113,6 +113,21 @@ describe.skipIf(lacksChromium)('a link', () => {
     await heading('You have finished');
   });
 
+  test('that hides its texts takes them from the address, and one with choices takes any of them', async () => {
+    const { page, enter, button, heading, choose } = await open();
+    await enter({ texts: [GOAT, BOAT] });
+    expect([await page.locator('#prompt').inputValue(), await page.locator('#examples').isVisible()]).toEqual([
+      '',
+      false,
+    ]);
+    await enter({ texts: [GOAT, BOAT] }, withText(GOAT, BOAT));
+    await heading('Text 1 of 2');
+    await enter({ choices: [GOAT, BOAT], showTexts: true });
+    await heading('Say one of these');
+    await choose(RITTLE);
+    await button('little, mispronounced').waitFor();
+  });
+
   test('with one timed text marks what was not reached, and then has no tries left', async () => {
     const { page, enter, heading, choose } = await open();
     await enter({ text: BOAT, timedSeconds: 2, maxAssessments: 1, showTexts: true });
