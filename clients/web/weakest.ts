@@ -25,7 +25,7 @@ function card(record: PhoneRecord, practise: (contrast: number) => void): HTMLEl
       'p',
       {},
       element('b', {}, `Right ${tries - errors} of ${counted(tries, 'time')}.`),
-      heard[0] && ` ${heard[0].count > 1 ? `${heard[0].count} times it` : 'Once it'} sounded like ${nameOf(heard[0])}.`,
+      heard[0] && ` It sounded like ${nameOf(heard[0])} ${heard[0].count > 1 ? `${heard[0].count} times` : 'once'}.`,
     ),
     element('p', { class: 'hint' }, adviceOn(phone)),
     drill,

@@ -342,7 +342,7 @@ describe.skipIf(lacksChromium)('the result', () => {
     await choose(SINK);
     await heading('to work on');
     await button('My sounds').click();
-    await page.getByText('Right 0 of 1 time. Once it sounded like /s/ as in "see".').waitFor();
+    await page.getByText('Right 0 of 1 time. It sounded like /s/ as in "see" once.').waitFor();
     await expectAccessible();
 
     await button('Practise think or sink').click();
