@@ -53,7 +53,7 @@ test('in the report, names and passages stay text, and a pupil who was not score
   expect(code).toBe(1);
   expect(stdout).toContain('Ann &lt;b&gt; &amp; &quot;Co&quot;');
   expect(stdout).not.toContain('<img');
-  expect(stdout).toMatch(/>Bo<\/a>.*Not scored: Cannot read .*lost\.wav: there is no such file/);
+  expect(stdout).toMatch(/<h3>Bo .*\n.*Not scored: Cannot read .*lost\.wav: there is no such file/);
 });
 
 const TABBED =

@@ -109,6 +109,15 @@ test('in a folder of corpora it finds each set, and the development split reads 
   expect(missing).toContain(`${corpora}/planted/dev`);
 });
 
+test("the rhyme test's own sets are the choices", async () => {
+  write('rhymes/rhyme-test/dark.wav', readFileSync(RIGHT));
+  write('rhymes/rhyme-test/index.tsv', `path\ttext\trhymes\ndark.wav\t${BOAT}\tpark dark mark lark hark shark\n`);
+  expect(await measureModels({ corpora: `${scratch}/rhymes`, split: 'test', parts: ['choices'] })).toMatchObject({
+    rhymeChosen: 1,
+    choiceRefused: 0,
+  });
+});
+
 test('with --url it uses a service, and leaves nothing stored there', async () => {
   const { url, key, call } = await start();
   const inputs = ['evaluate', writeCorpus('remote'), '--url', url, '--parts', 'passages', '--trials', '1', '--json'];
