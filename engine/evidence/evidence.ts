@@ -5,7 +5,6 @@ import { CLASSES, PHONE_ID } from '../../shared/phones.ts';
 import type { Acoustics } from '../acoustic/acoustics.ts';
 import { RATING_COLUMNS, RATING_WIDTH } from '../acoustic/encoder.ts';
 import { type AlignedWord, type Evidence, FRAME_SECONDS, type Frames, type ReadWord } from '../artifacts.ts';
-import { mean } from '../numbers.ts';
 import { syllabify } from '../prompt/syllables.ts';
 import { isIn } from '../prompt/word-classes.ts';
 import { mapInSteps, type Steps } from '../steps.ts';
@@ -14,14 +13,17 @@ import type { HeardWord, Words } from './words.ts';
 
 /** Of the phone's frames. Each is also given as its mean over the word, and over the phones nearby. */
 const MEASURES = ['meant', 'sound', 'rating', 'wordRating', 'accuracy', 'fluency', 'prosody', 'total'] as const;
-type Measure = (typeof MEASURES)[number];
-type Measures = Record<Measure, number>;
 
-/** The columns of `Evidence.features`. docs/models.md defines each. */
-export const FEATURES = [
+/** What is known of the phone itself, and of its word. */
+const FACTS = [
   ...(['functionWord', 'unstressed', 'weak', 'coda', 'first', 'last', 'wordPhones'] as const),
   ...(['seconds', 'wordPace', 'gapBefore', 'gapAfter', 'unsaid', 'unsaidAffix', 'swapped', 'besideInserted'] as const),
   ...(['fit', 'gain', 'wordGain', 'gainBefore', 'gainAfter'] as const),
+];
+
+/** The columns of `Evidence.features`. docs/models.md defines each. */
+export const FEATURES = [
+  ...FACTS,
   ...MEASURES,
   ...MEASURES.map((name) => `${name}InWord` as const),
   ...MEASURES.map((name) => `${name}Nearby` as const),
@@ -29,7 +31,8 @@ export const FEATURES = [
   ...STRESS_MARGINS,
 ] as const;
 
-type Features = Record<(typeof FEATURES)[number], number | boolean>;
+/** One phone's columns, in groups, but for the means nearby. */
+type Row = Record<'facts' | 'measures' | 'inWord' | 'stress', number[]>;
 
 /** A longer wait says no more about the sounds beside it. */
 const LONGEST_GAP_SECONDS = 0.5;
@@ -38,7 +41,7 @@ const NEARBY_PHONES = 30;
 /** A frame that is less likely than this is no more wrong. */
 const LEAST_LOG = -8;
 
-function measure(acoustics: Acoustics, id: number, { startFrame, endFrame }: Frames): Measures {
+function measure(acoustics: Acoustics, id: number, { startFrame, endFrame }: Frames): number[] {
   // A phone that went unsaid is described by the frames on either side of its place.
   const start = endFrame > startFrame ? startFrame : Math.max(startFrame - 1, 0);
   const end = endFrame > startFrame ? endFrame : Math.min(endFrame + 1, acoustics.frames);
@@ -48,7 +51,7 @@ function measure(acoustics: Acoustics, id: number, { startFrame, endFrame }: Fra
     return total / (end - start);
   };
   const rated = (column: number): number => average(acoustics.ratings, RATING_WIDTH, column);
-  return {
+  const measures: Record<(typeof MEASURES)[number], number> = {
     meant: average(acoustics.posteriors, CLASSES, id, LEAST_LOG),
     sound: average(acoustics.sounds, CLASSES, id, LEAST_LOG),
     rating: rated(id),
@@ -58,14 +61,11 @@ function measure(acoustics: Acoustics, id: number, { startFrame, endFrame }: Fra
     prosody: rated(RATING_COLUMNS.prosody),
     total: rated(RATING_COLUMNS.total),
   };
+  return MEASURES.map((name) => measures[name]);
 }
 
-function means<Suffix extends string>(
-  rows: readonly Measures[],
-  suffix: Suffix,
-): Record<`${Measure}${Suffix}`, number> {
-  const entries = MEASURES.map((name) => [name + suffix, mean(rows.map((row) => row[name]))]);
-  return Object.fromEntries(entries);
+function means(rows: readonly number[][]): number[] {
+  return MEASURES.map((_, column) => rows.reduce((total, row) => total + row[column]!, 0) / rows.length);
 }
 
 function gapSeconds(before?: Frames, after?: Frames): number {
@@ -75,14 +75,12 @@ function gapSeconds(before?: Frames, after?: Frames): number {
   );
 }
 
-type WordRow = Omit<Features, `${Measure}Nearby`> & Measures;
-
 /** `before` and `after` are the words beside it in the order of speech. */
 function wordRows(
   word: ReadWord,
   { finding, phones: heard }: HeardWord,
   { before, after, acoustics }: { before?: AlignedWord; after?: AlignedWord; acoustics: Acoustics },
-): WordRow[] {
+): Row[] {
   const { phones } = word;
   const syllables = syllabify(phones);
   const measures = phones.map((phone, index) => measure(acoustics, heard[index]!.id, phone));
@@ -91,24 +89,20 @@ function wordRows(
   const firstSaid = unsaid.indexOf(false);
   const lastSaid = unsaid.lastIndexOf(false);
   const margins = stressMargins(finding, syllables, acoustics);
-  const whole = {
-    ...means(measures, 'InWord'),
-    ...(margins ?? { stressMargin: 0, levelMargin: 0, pitchMargin: 0, lengthMargin: 0 }),
-    hasStress: margins !== undefined,
-    functionWord: isIn('functionWords', word.spoken),
-    wordPhones: phones.length,
-    wordPace: ((word.endFrame - word.startFrame) * FRAME_SECONDS) / phones.length,
-    wordGain: Math.max(...gains),
-    swapped: finding.swapped,
-  };
+  const stressColumns = [Number(margins !== undefined), ...STRESS_MARGINS.map((name) => margins?.[name] ?? 0)];
+  const inWord = means(measures);
+  const functionWord = isIn('functionWords', word.spoken);
   const spoken = (other?: AlignedWord): Frames | undefined => (other?.kind === 'omitted' ? undefined : other);
   return phones.map((phone, index) => {
     const { nucleus, stress } = syllables.find(({ end }) => index < end)!;
     const [first, last] = [index === 0, index === phones.length - 1];
     const { fit, gainBefore, gainAfter } = heard[index]!;
-    return {
-      ...whole,
-      ...measures[index]!,
+    const facts: Record<(typeof FACTS)[number], number | boolean> = {
+      functionWord,
+      wordPhones: phones.length,
+      wordPace: ((word.endFrame - word.startFrame) * FRAME_SECONDS) / phones.length,
+      wordGain: Math.max(...gains),
+      swapped: finding.swapped,
       unstressed: syllables.length > 1 && stress === 0,
       weak: index === nucleus && stress === 0,
       coda: index > nucleus,
@@ -128,11 +122,17 @@ function wordRows(
       gainBefore,
       gainAfter,
     };
+    return {
+      facts: FACTS.map((name) => Number(facts[name])),
+      measures: measures[index]!,
+      inWord,
+      stress: stressColumns,
+    };
   });
 }
 
 export function* gatherEvidence({ words, heard }: Words, acoustics: Acoustics): Steps<Evidence> {
-  const sentences: WordRow[][] = [[]];
+  const sentences: Row[][] = [[]];
   yield* mapInSteps(words, (word, index) => {
     if (word.kind !== 'read') return;
     const around = { before: words[index - 1], after: words[index + 1], acoustics };
@@ -157,10 +157,10 @@ export function* gatherEvidence({ words, heard }: Words, acoustics: Acoustics): 
   yield;
   let at = 0;
   for (const sentence of sentences) {
-    sentence.forEach((row, index) => {
-      const nearby = sentence.slice(Math.max(index - NEARBY_PHONES, 0), index + NEARBY_PHONES + 1);
-      const features: Features = { ...row, ...means(nearby, 'Nearby') };
-      for (const name of FEATURES) evidence.features[at++] = Number(features[name]);
+    const all = sentence.map((row) => row.measures);
+    sentence.forEach(({ facts, measures, inWord, stress }, index) => {
+      const nearby = means(all.slice(Math.max(index - NEARBY_PHONES, 0), index + NEARBY_PHONES + 1));
+      evidence.features.set(facts.concat(measures, inWord, nearby, stress), at++ * FEATURES.length);
     });
   }
   return evidence;

@@ -31,8 +31,8 @@ const ABSORBS = PHONES.map((neighbour) =>
 
 /** One row of `Evidence.gains` and of `Evidence.fits`. */
 export interface Comparison {
-  gains: Float32Array;
-  fits: Float32Array;
+  gains: number[];
+  fits: number[];
   /** The fit of the right phone that fits best. */
   fit: number;
 }
@@ -63,9 +63,11 @@ export class FreeDecode {
   /** A unit as the phone that its frames sound most like, so that one wrong phone is not blamed on the next. */
   #asHeard(unit: Unit): Unit {
     if (unit.id === SILENCE) return unit;
-    const totals = new Float64Array(SILENCE);
-    for (let row = unit.startFrame * CLASSES; row < unit.endFrame * CLASSES; row += CLASSES)
-      for (let id = 0; id < SILENCE; id++) totals[id]! += this.#sounds[row + id]!;
+    const totals = PHONES.map((_, id) => {
+      let total = 0;
+      for (let frame = unit.startFrame; frame < unit.endFrame; frame++) total += this.#sounds[frame * CLASSES + id]!;
+      return total;
+    });
     // Frames that sound like a neighbour's say only that the boundary is elsewhere.
     for (const neighbour of [this.#units[unit.startFrame - 1], this.#units[unit.endFrame]])
       if (neighbour && neighbour.id >= 0 && neighbour.id !== unit.id) totals[neighbour.id] = -Infinity;
@@ -94,9 +96,7 @@ export class FreeDecode {
     const a = this.#beside(frame, -1);
     const b = this.#beside(frame, 1);
     const { scores } = accounts(this.#sounds, a, b, EXTRA_PHONE_FRAMES);
-    const added = scores
-      .subarray(0, SILENCE)
-      .map((score, id) => (ABSORBS[a.id]?.[id] || ABSORBS[b.id]?.[id] ? -Infinity : score));
+    const added = PHONES.map((_, id) => (ABSORBS[a.id]?.[id] || ABSORBS[b.id]?.[id] ? -Infinity : scores[id]!));
     const id = argmax(added);
     const insteadOf = (unit: Unit): number =>
       unit.id === SILENCE
@@ -113,7 +113,7 @@ export class FreeDecode {
     const b = this.#asHeard(this.#beside(endFrame, 1));
     const { scores, fits } = accounts(this.#sounds, a, b, PHONE_FRAMES);
     const best = right[argmax(right.map((id) => scores[id]!))]!;
-    const gains = Float32Array.from(scores, (score, id) =>
+    const gains = scores.map((score, id) =>
       right.includes(id) || score === -Infinity
         ? NO_GAIN
         : Math.max(NO_GAIN, Math.min(score - scores[best]!, -NO_GAIN)),

@@ -31,22 +31,25 @@ export interface Words {
   heard: Map<ReadWord, HeardWord>;
 }
 
-/** What the word's other pronunciations have in place of `count` phones of this one, where they have one phone or none. */
-function listedAt({ word, phones }: ReadFinding, index: number, count: 0 | 1): (Phone | null)[] {
-  const own = phones.map(({ phone }) => phone);
-  const around = [...own.slice(0, index), ...own.slice(index + count)].join(' ');
-  return word.pronunciations.flatMap((pronunciation) => {
-    const other = withoutStress(pronunciation).split(' ') as Phone[];
-    if (other.join(' ') === around) return [null];
-    return other.filter((_, at) => at !== index).join(' ') === around ? other.slice(index, index + 1) : [];
-  });
+/** What the `listed` pronunciations have in place of `count` phones of `own`, where they have one phone or none. */
+function listedAt(listed: readonly Phone[][], own: readonly Phone[], index: number, count: 0 | 1): (Phone | null)[] {
+  return listed
+    .filter((other) => {
+      const instead = other.length - own.length + count;
+      const isKept = (phone: Phone, at: number): boolean =>
+        at < index ? phone === own[at] : at < index + instead || phone === own[at - instead + count];
+      return (instead === 0 || instead === 1) && other.every(isKept);
+    })
+    .map((other) => (other.length + count > own.length ? other[index]! : null));
 }
 
 function listen(finding: ReadFinding, decode: FreeDecode): { phones: HeardPhone[]; extraPhones: ExtraPhone[] } {
+  const listed = finding.word.pronunciations.map((one) => withoutStress(one).split(' ') as Phone[]);
+  const own = finding.phones.map(({ phone }) => phone);
   const extraPhones: ExtraPhone[] = [];
   const noteExtra = (before: number, frame: number): number => {
     const { phone, gain } = decode.extraAt(frame);
-    if (gain === 0 || listedAt(finding, before, 0).includes(phone)) return 0;
+    if (gain === 0 || listedAt(listed, own, before, 0).includes(phone)) return 0;
     const weight = ENDINGS.includes(phone) && before === finding.phones.length ? ENDING_WEIGHT : 1;
     extraPhones.push({ phone, gain: weight * gain, before });
     return gain;
@@ -57,9 +60,10 @@ function listen(finding: ReadFinding, decode: FreeDecode): { phones: HeardPhone[
   const phones = finding.phones.map((phone, index): HeardPhone => {
     const gainBefore = gainAfter;
     if (phone.endFrame > phone.startFrame) gainAfter = noteExtra(index + 1, phone.endFrame);
-    const right = [phone.phone, phone.alignedAs, ...phone.allowed, ...listedAt(finding, index, 1)];
+    const right = [phone.phone, phone.alignedAs, ...phone.allowed, ...listedAt(listed, own, index, 1)];
     const ids = right.map((one) => (one ? PHONE_ID[one] : SILENCE));
-    return { id: PHONE_ID[phone.alignedAs], ...decode.compare(phone, ids), gainBefore, gainAfter };
+    const { gains, fits, fit } = decode.compare(phone, ids);
+    return { id: PHONE_ID[phone.alignedAs], gains, fits, fit, gainBefore, gainAfter };
   });
   return { phones, extraPhones };
 }

@@ -4,7 +4,7 @@ import type { Accent, AssessedPhone, NamedPhone, Strictness } from '../../shared
 import { areNear, ipa, isVowel, PHONE_ID, PHONES, SILENCE, type Sound } from '../../shared/phones.ts';
 import { type AlignedPhone, FRAME_SECONDS, type Frames } from '../artifacts.ts';
 import type { Thresholds } from '../manifest.ts';
-import { argmax, logit, percent, round, sigmoid, sum } from '../numbers.ts';
+import { argmax, logit, percent, round, sigmoid } from '../numbers.ts';
 import { soundIn } from '../prompt/accents.ts';
 import { ceilingIfMarked, ceilingIfWrong, PASS_MARKS } from './severity.ts';
 
@@ -46,7 +46,10 @@ export function isUnsaid(phone: AlignedPhone): boolean {
 }
 
 export function wrongProbability({ phone }: Sound, said: Float32Array): number {
-  return Math.min(sum(said.filter((_, id) => id !== PHONE_ID[phone])), 1);
+  const own = PHONE_ID[phone];
+  let wrong = 0;
+  for (let id = 0; id < said.length; id++) if (id !== own) wrong += said[id]!;
+  return Math.min(wrong, 1);
 }
 
 /** The most that a word with this phone can score. */
@@ -73,13 +76,17 @@ export function judgedPhone(
 ): AssessedPhone {
   const { said, wrong, marked, rating } = answers;
   const sureness = sigmoid(logit(wrong) - logit(thresholds.plainlyWrong) - HALF_LOSS_LOG_ODDS);
-  const rated = {
-    ...named(phone),
-    ...timed(phone),
+  const { start, end } = timed(phone);
+  const judged: AssessedPhone = {
+    phone: phone.phone,
+    ipa: ipa(phone),
+    start,
+    end,
     score: percent(rating * (1 - WRONG_SOUND_LOSS * sureness)),
     errorProbability: round(strictness === 'lenient' ? marked : Math.max(marked, wrong), 3),
+    verdict: 'correct',
   };
   if (ceilingOf(answers, thresholds) < PASS_MARKS[strictness])
-    return { ...rated, verdict: 'mispronounced', ...fault(phone, said, accent) };
-  return { ...rated, verdict: 'correct', ...(phone.acceptedAs && { acceptedAs: phone.acceptedAs }) };
+    return { ...judged, verdict: 'mispronounced', ...fault(phone, said, accent) };
+  return phone.acceptedAs ? { ...judged, acceptedAs: phone.acceptedAs } : judged;
 }
