@@ -3,12 +3,12 @@
 import { MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS } from './limits.ts';
 
 export const PCM_FORMAT = 'wav/pcm_s16le';
-const HEADER_BYTES = 44;
+export const WAV_HEADER_BYTES = 44;
 
 export function wavHeader(sampleRate: number, audioBytes: number): Uint8Array<ArrayBuffer> {
   const header = Uint8Array.from('RIFF....WAVEfmt ....................data....', (letter) => letter.charCodeAt(0));
   const fields = new DataView(header.buffer);
-  fields.setUint32(4, HEADER_BYTES - 8 + audioBytes, true);
+  fields.setUint32(4, WAV_HEADER_BYTES - 8 + audioBytes, true);
   fields.setUint32(16, 16, true); // the length of the format
   fields.setUint16(20, 1, true); // PCM
   fields.setUint16(22, 1, true); // channels
@@ -26,7 +26,7 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
 
 /** The most that an upload could hold, by each of its limits. */
 export function mostSamples(sampleRate: number): { byLength: number; bySize: number } {
-  return { byLength: MAX_AUDIO_SECONDS * sampleRate, bySize: (MAX_AUDIO_BYTES - HEADER_BYTES) / 2 };
+  return { byLength: MAX_AUDIO_SECONDS * sampleRate, bySize: (MAX_AUDIO_BYTES - WAV_HEADER_BYTES) / 2 };
 }
 
 /** Floats would be taken for near silence, and bytes for noise, so neither is let through. */

@@ -109,7 +109,8 @@ export function* hear(samples: Int16Array, kernels: Kernels, encoder: Encoder): 
 
 /** The frames in which some phone is likelier than silence. */
 export function speechFrames({ frames, posteriors }: Pick<Acoustics, 'frames' | 'posteriors'>): number[] {
-  return Array.from({ length: frames }, (_, frame) => frame).filter(
-    (frame) => posteriors[frame * CLASSES + SILENCE]! < -Math.LN2,
-  );
+  const speech: number[] = [];
+  for (let frame = 0; frame < frames; frame++)
+    if (posteriors[frame * CLASSES + SILENCE]! < -Math.LN2) speech.push(frame);
+  return speech;
 }

@@ -1,6 +1,7 @@
 // Any recording as 16 kHz mono. Its format comes from its bytes alone.
 
 import { MAX_AUDIO_SECONDS, SAMPLE_RATE } from '../../shared/limits.ts';
+import { bytesOf, PCM_FORMAT, WAV_HEADER_BYTES, wavHeader } from '../../shared/pcm.ts';
 import { Problem } from '../../shared/problem.ts';
 import { audioTooLong } from '../../shared/validate.ts';
 import { atOnce, type Steps, withPauses } from '../steps.ts';
@@ -75,6 +76,13 @@ function inPart(error: unknown, part: number, count: number): unknown {
   return new Problem(error.code, `${where} ${error.message}`);
 }
 
+/** Whether it is one WAV of 16 kHz mono in 16 bits. Its bytes are the samples, so it is spared a decoder's start. */
+function isPlain([part, ...others]: Chunks[]): boolean {
+  const header = new Uint8Array(WAV_HEADER_BYTES);
+  if (others.length > 0 || part?.read(header, 0) !== WAV_HEADER_BYTES) return false;
+  return wavHeader(SAMPLE_RATE, part.size - WAV_HEADER_BYTES).every((byte, index) => byte === header[index]);
+}
+
 /** One pass through the recording, which hands each block to `use`. */
 function* decodeBlocks(decoder: Decoder, parts: Chunks[], use: (block: Block) => void): Steps<void> {
   let pausedAt = 0;
@@ -98,8 +106,14 @@ function* decodeBlocks(decoder: Decoder, parts: Chunks[], use: (block: Block) =>
 }
 
 /** The first pass, for the length and for each channel's weight in the mix. */
-function* survey(decoder: Decoder, file: Chunks): Steps<Survey> {
+function* survey(decoderFor: () => Decoder, file: Chunks): Steps<Survey> {
   const parts = yield* splitIntoParts(file);
+  if (isPlain(parts)) {
+    const length = Math.floor((parts[0]!.size - WAV_HEADER_BYTES) / 2);
+    if (length > MAX_SAMPLES) throw audioTooLong();
+    return { format: PCM_FORMAT, length, weights: [], parts, blocks: null };
+  }
+  const decoder = decoderFor();
   const moments = parts.map(() => new ChannelMoments());
   const found: Omit<Survey, 'weights'> = { format: '', length: 0, parts, blocks: [] };
   let valueCount = 0;
@@ -116,9 +130,10 @@ function* survey(decoder: Decoder, file: Chunks): Steps<Survey> {
   return { ...found, weights: moments.map((each) => each.weights()) };
 }
 
-/** The second pass. It needs a decoder only if the first kept no blocks. */
+/** The second pass. It needs a decoder only if the first used one, and kept no blocks. */
 function* downmix(decoderFor: () => Decoder, file: Chunks, surveyed: Survey): Steps<Int16Array> {
-  const { length, weights, parts, blocks } = surveyed;
+  const { length, weights, blocks } = surveyed;
+  const parts = surveyed.parts ?? (yield* splitIntoParts(file));
   const samples = new Int16Array(length);
   let at = 0;
   const append = ({ part, values, channels }: Block): void => {
@@ -126,7 +141,8 @@ function* downmix(decoderFor: () => Decoder, file: Chunks, surveyed: Survey): St
     at += values.length / channels;
   };
   if (blocks) blocks.forEach(append);
-  else yield* decodeBlocks(decoderFor(), parts ?? (yield* splitIntoParts(file)), append);
+  else if (isPlain(parts)) parts[0]!.read(bytesOf(samples), WAV_HEADER_BYTES);
+  else yield* decodeBlocks(decoderFor(), parts, append);
   return samples;
 }
 
@@ -142,13 +158,17 @@ export async function decodeRecording(
   { admit, pause = async () => {}, inTurn = (pass) => pass() }: DecodeOptions = {},
 ): Promise<Recording> {
   if (file.size === 0) throw new Problem('audio_empty', 'The audio file is empty.');
-  const inSteps = <T>(pass: (decoder: Decoder) => Steps<T>): Promise<T> =>
+  const inSteps = <T>(pass: (decoderFor: () => Decoder) => Steps<T>): Promise<T> =>
     inTurn(() => {
-      const decoder = new Decoder(module);
-      return withPauses(pass(decoder), () => pause(decoder.memoryBytes));
+      let decoder: Decoder | undefined;
+      const decoderFor = (): Decoder => {
+        decoder = new Decoder(module);
+        return decoder;
+      };
+      return withPauses(pass(decoderFor), () => pause(decoder?.memoryBytes ?? 0));
     });
-  const short = ifShort(survey(new Decoder(module), file));
-  const surveyed = short ?? (await inSteps((decoder) => survey(decoder, file)));
+  const short = ifShort(survey(() => new Decoder(module), file));
+  const surveyed = short ?? (await inSteps((decoderFor) => survey(decoderFor, file)));
   const { format, length } = surveyed;
   if (length === 0) throw new Problem('audio_empty', 'The file has a header, but no audio that could be decoded.');
   const waiting = admit?.(length / SAMPLE_RATE);
@@ -158,6 +178,6 @@ export async function decodeRecording(
   const samples =
     short || surveyed.blocks
       ? atOnce(downmix(() => new Decoder(module), file, surveyed))
-      : await inSteps((decoder) => downmix(() => decoder, file, surveyed));
+      : await inSteps((decoderFor) => downmix(decoderFor, file, surveyed));
   return { samples, format };
 }

@@ -48,17 +48,30 @@ export interface LevelledWindow {
   level: number;
 }
 
-/** `combine` over `values[first..last]`, which are 0 outside the recording. */
-function over(values: Float32Array, first: number, last: number, combine: (a: number, b: number) => number): number {
-  let result = values[first] ?? 0;
-  for (let frame = first + 1; frame <= last; frame++) result = combine(result, values[frame] ?? 0);
+// These three are of `values[first..last]`, which are never negative, and are 0 outside the recording.
+
+function total(values: Float32Array, first: number, last: number): number {
+  let result = 0;
+  for (let frame = Math.max(first, 0); frame <= last && frame < values.length; frame++) result += values[frame]!;
   return result;
 }
 
-function smoothed(levels: Float32Array, combine: (a: number, b: number) => number): Float32Array {
-  return levels.map((_, frame) =>
-    over(levels, frame - SMOOTHING_REACH_FRAMES, frame + SMOOTHING_REACH_FRAMES, combine),
-  );
+function greatest(values: Float32Array, first: number, last: number): number {
+  let result = 0;
+  for (let frame = Math.max(first, 0); frame <= last && frame < values.length; frame++)
+    if (values[frame]! > result) result = values[frame]!;
+  return result;
+}
+
+function least(values: Float32Array, first: number, last: number): number {
+  if (first < 0 || last >= values.length) return 0;
+  let result = Infinity;
+  for (let frame = first; frame <= last; frame++) if (values[frame]! < result) result = values[frame]!;
+  return result;
+}
+
+function smoothed(levels: Float32Array, over: typeof total): Float32Array {
+  return levels.map((_, frame) => over(levels, frame - SMOOTHING_REACH_FRAMES, frame + SMOOTHING_REACH_FRAMES));
 }
 
 /** Each frame's level; the mean level around it; and the level that is kept up all around it. */
@@ -67,22 +80,16 @@ function measure(stepLevels: Float32Array): Record<'own' | 'mean' | 'sustained',
     { length: stepLevels.length / 2 },
     (_, frame) => (stepLevels[2 * frame]! + stepLevels[2 * frame + 1]!) / 2,
   );
-  const mean = smoothed(own, (a, b) => a + b).map((total) => total / (2 * SMOOTHING_REACH_FRAMES + 1));
-  return { own, mean, sustained: smoothed(own, Math.min) };
+  const mean = smoothed(own, total).map((sum) => sum / (2 * SMOOTHING_REACH_FRAMES + 1));
+  return { own, mean, sustained: smoothed(own, least) };
 }
 
 type Levels = ReturnType<typeof measure>;
 
 function isQuiet({ own, mean, sustained }: Levels, frame: number): boolean {
-  let speech = 0;
-  let leastBefore = Infinity;
-  let leastAfter = Infinity;
-  for (let distance = 0; distance <= REACH_FRAMES; distance++) {
-    speech = Math.max(speech, sustained[frame - distance] ?? 0, sustained[frame + distance] ?? 0);
-    if (distance <= SMOOTHING_REACH_FRAMES) continue;
-    leastBefore = Math.min(leastBefore, mean[frame - distance] ?? 0);
-    leastAfter = Math.min(leastAfter, mean[frame + distance] ?? 0);
-  }
+  const speech = greatest(sustained, frame - REACH_FRAMES, frame + REACH_FRAMES);
+  const leastBefore = least(mean, frame - REACH_FRAMES, frame - SMOOTHING_REACH_FRAMES - 1);
+  const leastAfter = least(mean, frame + SMOOTHING_REACH_FRAMES + 1, frame + REACH_FRAMES);
   // The louder side's, so that digital silence on one side does not make the room's noise count as sound.
   const noise = Math.max(leastBefore, leastAfter);
   const threshold = Math.max(FAR_UNDER_SPEECH * speech, Math.min(UNDER_SPEECH * speech, CLOSE_TO_NOISE * noise));
@@ -127,7 +134,7 @@ export function findWindows(stepLevels: Float32Array): LevelledWindow[] {
     .flatMap((phrase) => [...cut(phrase, levels)])
     .map(({ start, end, keepStart, keepEnd }) => {
       const own = speechLevel(stepLevels.subarray(2 * Math.max(start, 0), 2 * end));
-      const nearby = over(levels.sustained, start - NEARBY_FRAMES.before, end + NEARBY_FRAMES.after, Math.max);
+      const nearby = greatest(levels.sustained, start - NEARBY_FRAMES.before, end + NEARBY_FRAMES.after);
       return {
         start,
         end,

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { Chunks } from '../../../engine/audio/chunks.ts';
+import { decodeRecording } from '../../../engine/audio/recording.ts';
 import { silentFlac } from '../../../scripts/measure/flac.ts';
 import { engine, file } from '../../support/engine.ts';
-import { join, silence, wav } from '../../support/sound.ts';
+import { join, silence, stereo, wav } from '../../support/sound.ts';
 
 /** A pause stands for a fixed amount of work, so their count measures it without a clock. */
 async function decodeCounting(bytes) {
@@ -71,4 +73,12 @@ test.each([
   ],
 ])('too many %s are refused', async (_, make, cause) => {
   expect((await decodeCounting(make())).detail).toContain(cause);
+});
+
+test('a plain WAV needs no decoder, and has the samples and the limit that the decoder gives it', async () => {
+  const samples = Int16Array.from({ length: 5001 }, (_, index) => index * index);
+  const plain = await decodeRecording(null, new Chunks([wav(samples)]));
+  expect(plain).toEqual({ samples, format: 'wav/pcm_s16le' });
+  expect(await engine.decode(wav(stereo(samples, samples), { channels: 2 }))).toEqual(plain);
+  expect((await decodeCounting(wav(silence(301)))).detail).toContain('longer than 5 minutes');
 });
