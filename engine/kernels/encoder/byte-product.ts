@@ -1,6 +1,9 @@
 // The matrix product that is most of the work: weights of eight bits by activations of seven, four rows by eight columns
 // at a time. Eight sums stay in registers while the depth streams past. The weights are laid out beforehand in strips of
 // eight columns, in the order in which they are read.
+//
+// workerd checks the address of every load, so the four rows are read by one. V8 unrolls a loop as short as this one, and
+// then works out the checks' bounds once: a longer one is slower.
 
 /** A row is low + step * q, and a column's weights are scale * w, so their product is step * scale * sum + low * total. */
 function restore(to: usize, sum: v128, range: usize, column: usize, add: bool): void {
@@ -80,16 +83,17 @@ function tile<Sum>(from: usize, range: usize, depth: i32, strip: usize, to: usiz
     do {
       const left = v128.load(at);
       const right = v128.load(at, 16);
-      let value = v128.load32_splat(from);
+      const four = v128.load(from);
+      let value = i32x4.shuffle(four, four, 0, 0, 0, 0);
       a0 = addDot<Sum>(left, value, a0);
       b0 = addDot<Sum>(right, value, b0);
-      value = v128.load32_splat(from, 4);
+      value = i32x4.shuffle(four, four, 1, 1, 1, 1);
       a1 = addDot<Sum>(left, value, a1);
       b1 = addDot<Sum>(right, value, b1);
-      value = v128.load32_splat(from, 8);
+      value = i32x4.shuffle(four, four, 2, 2, 2, 2);
       a2 = addDot<Sum>(left, value, a2);
       b2 = addDot<Sum>(right, value, b2);
-      value = v128.load32_splat(from, 12);
+      value = i32x4.shuffle(four, four, 3, 3, 3, 3);
       a3 = addDot<Sum>(left, value, a3);
       b3 = addDot<Sum>(right, value, b3);
       from += 16;
