@@ -2,6 +2,12 @@ import type { RunModel } from './inference.ts';
 
 export type WasmName = 'decoder' | 'encoder' | 'signal';
 
+export interface OnnxModel {
+  bytes: Uint8Array;
+  /** Whether the runtime rewrites the graph as it loads it. */
+  optimise: boolean;
+}
+
 export interface OnnxSession {
   run: RunModel;
   release(): Promise<void>;
@@ -14,5 +20,5 @@ export interface Host {
   /** A file of that folder. */
   read(name: string): Promise<Uint8Array<ArrayBuffer>>;
   compile(name: WasmName): Promise<WebAssembly.Module>;
-  openOnnx(model: Uint8Array): Promise<OnnxSession>;
+  openOnnx(model: OnnxModel): Promise<OnnxSession>;
 }

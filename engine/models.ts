@@ -75,7 +75,9 @@ export class Models {
   }
 
   #session(file: OnnxFile): Promise<OnnxSession> {
-    return this.#once(file, () => this.open(file, (bytes) => this.#host.openOnnx(bytes)));
+    // The optimiser's start would add a tenth to a first request. Only the speller gains by it: its weights are unpacked once.
+    const optimise = file === 'speller';
+    return this.#once(file, () => this.open(file, (bytes) => this.#host.openOnnx({ bytes, optimise })));
   }
 
   onnx(file: OnnxFile): RunModel {

@@ -1,5 +1,5 @@
 import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
-import type { OnnxSession } from '../host.ts';
+import type { OnnxModel, OnnxSession } from '../host.ts';
 
 /** Failures are thrown, so the runtime need not print them as well. */
 const FATAL_ONLY = 4;
@@ -19,8 +19,11 @@ async function alone<T>(run: () => Promise<T>): Promise<T> {
 }
 
 /** The graph is given those of the inputs that it names. The host must first say where the runtime's wasm is. */
-export async function openSession(model: Uint8Array): Promise<OnnxSession> {
-  const session = await InferenceSession.create(model, { logSeverityLevel: FATAL_ONLY });
+export async function openSession({ bytes, optimise }: OnnxModel): Promise<OnnxSession> {
+  const session = await InferenceSession.create(bytes, {
+    logSeverityLevel: FATAL_ONLY,
+    graphOptimizationLevel: optimise ? 'all' : 'disabled',
+  });
   return {
     async run(inputs) {
       const feeds = session.inputNames.map((name) => {

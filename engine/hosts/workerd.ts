@@ -1,7 +1,7 @@
 import runtime from 'onnxruntime-web/ort-wasm-simd-threaded.wasm';
 import { env } from 'onnxruntime-web/wasm';
 import decoder from '../audio/ffmpeg/decoder.wasm';
-import type { Host, OnnxSession } from '../host.ts';
+import type { Host, OnnxModel, OnnxSession } from '../host.ts';
 import encoder from '../kernels/encoder/encoder.wasm';
 import signal from '../kernels/signal/signal.wasm';
 import { Loaded } from '../loaded.ts';
@@ -21,7 +21,7 @@ WebAssembly.instantiate = (async (source: WebAssembly.Module, imports?: WebAssem
 
 const started = new Loaded<true>();
 
-async function openOnnx(model: Uint8Array): Promise<OnnxSession> {
+async function openOnnx(model: OnnxModel): Promise<OnnxSession> {
   let session: OnnxSession | undefined;
   // The first session starts the runtime, through a promise inside the library that no other request may wait on.
   await started.get(async () => {
