@@ -6,7 +6,7 @@ import { speechFrames } from '../acoustic/acoustics.ts';
 import type { Frames, PromptPart } from '../artifacts.ts';
 import { argmax, quantile, sum } from '../numbers.ts';
 import { type Emissions, OTHER_SPEECH, type SearchInput, TALK } from './emissions.ts';
-import type { ReadFinding } from './miscues.ts';
+import type { SpokenWord } from './visits.ts';
 import { phoneCount } from './prompt-graph.ts';
 import type { SearchResult } from './search.ts';
 import { MATCH_FEATURES, type MatchModel } from './settings.ts';
@@ -50,7 +50,7 @@ function speechFeatures({ posteriors, pitchHertz }: SearchInput, speech: readonl
 }
 
 /** How well the words' phones fit the frames that they were given. */
-export function fitFeatures(words: readonly ReadFinding[], { scores, width }: Emissions) {
+export function fitFeatures(words: readonly SpokenWord[], { scores, width }: Emissions) {
   const phones = words.flatMap((word) => word.phones).filter((phone) => length(phone) || !phone.acceptedAs);
   let total = 0;
   let heard = 0;

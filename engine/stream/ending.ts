@@ -1,7 +1,7 @@
 // When a reading is over. Silence alone never ends one, however long: the reader may be thinking.
 
 import { FRAME_SECONDS } from '../artifacts.ts';
-import type { Follower } from './follower.ts';
+import { type Follower, isClear } from './follower.ts';
 import type { Preview } from './preview.ts';
 
 /** Of quiet after the last word, in which the reader can still mend it. */
@@ -12,18 +12,24 @@ const NOISY_END_SECONDS = 4;
 const UNCLEAR_END_SECONDS = 10;
 /** After a timed reading's time is up, for the word that was under way. */
 const OVERTIME_SECONDS = 3;
+/** A reader who stops this long before the last word may be stuck on it, and an "um" can pass for a short word. */
+const HESITATION_SECONDS = 0.25;
+/** The last word must then be heard this well. */
+const PLAIN = 0.75;
 
 type Place = 'within' | 'unclear end' | 'clear end';
 
 export function placeOf({ prompt, read }: Follower): Place {
   const required = prompt.flatMap(({ optional }, part) => (optional ? [] : [part]));
-  const recent = read.filter(({ part }) => !prompt[part]!.optional).slice(-2);
+  const recent = read.filter(({ part }) => !prompt[part]!.optional);
   const last = recent.at(-1);
+  const before = recent.at(-2);
   if (!last || last.part !== required.at(-1)) return 'within';
   // A misread word in the middle can sound like the last one.
-  const followsOn = required.length <= 2 ? read.length >= required.length : recent[0]!.part >= required.at(-3)!;
-  if (recent.length < Math.min(required.length, 2) || !followsOn) return 'within';
-  return last.isClear && last.isWhole ? 'clear end' : 'unclear end';
+  if (required.length > 1 && (!before || before.part < (required.at(-3) ?? 0))) return 'within';
+  const hesitated = !before || (last.startFrame - before.endFrame) * FRAME_SECONDS >= HESITATION_SECONDS;
+  if (last.isWhole && (hesitated ? last.heard >= PLAIN : isClear(last))) return 'clear end';
+  return isClear(last) || !hesitated ? 'unclear end' : 'within';
 }
 
 /** `followers` has one for the prompt, or one for each choice. */
@@ -37,7 +43,7 @@ export function isOver(followers: readonly Follower[], { frames, speechEnd }: Pr
     if (place === 'within') return false;
     // One choice may be the beginning of another.
     const mayGoOn = followers.some(
-      (other) => placeOf(other) === 'within' && other.read.filter(({ isClear }) => isClear).length >= read.length,
+      (other) => placeOf(other) === 'within' && other.read.filter(isClear).length >= read.length,
     );
     if (place === 'unclear end' || mayGoOn) return secondsSince(speechEnd) >= UNCLEAR_END_SECONDS;
     return secondsSince(speechEnd) >= CLEAR_END_SECONDS || secondsSince(read.at(-1)!.endFrame) >= NOISY_END_SECONDS;

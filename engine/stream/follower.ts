@@ -4,7 +4,8 @@
 import type { Frames, PromptPart } from '../artifacts.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { concatenate } from '../numbers.ts';
-import { emissionsOf } from '../search/emissions.ts';
+import { fitFeatures } from '../search/match.ts';
+import { type Emissions, emissionsOf } from '../search/emissions.ts';
 import { type PromptGraph, promptGraph } from '../search/prompt-graph.ts';
 import type { Costs } from '../search/settings.ts';
 import { type Visit, visitsOf } from '../search/visits.ts';
@@ -20,13 +21,20 @@ const BEAM_JUMPS = 2;
 const ELSEWHERE_JUMPS = 1.4;
 /** In nats. Of two places with the same words, this prefers the nearer. */
 const DISTANCE_COST = 0.01;
+const CLEAR = 0.5;
+const LEAST_FRAMES_A_PHONE = 3.5;
 
 export interface ReadPart extends Frames {
   part: number;
-  /** Its phones fit the frames better than other talk would. */
-  isClear: boolean;
-  /** No phone at its end is missing, as one is when the reader stops half-way to think. */
+  /** The share of its phones that are the likeliest in some frame of theirs. 0 where other speech took its place. */
+  heard: number;
+  /** It is neither squeezed in nor without its last phone, as a word is when the reader stops half-way to think. */
   isWhole: boolean;
+}
+
+/** Much other speech can be taken for some word of the prompt. This is enough to show it. */
+export function isClear({ heard }: ReadPart): boolean {
+  return heard >= CLEAR;
 }
 
 export class Follower {
@@ -70,8 +78,8 @@ export class Follower {
     this.#frame = Math.max(this.#frame, preview.frames - REMEMBERED_FRAMES);
     const hasSpeech = preview.speechEnd > this.#frame;
     this.#recent = hasSpeech ? this.#search(preview, kernels) : [];
-    const isSettled = ({ isClear, endFrame }: ReadPart): boolean =>
-      endFrame <= preview.frames - (isClear ? REVISED_FRAMES : REMEMBERED_FRAMES / 2);
+    const isSettled = (one: ReadPart): boolean =>
+      one.endFrame <= preview.frames - (isClear(one) ? REVISED_FRAMES : REMEMBERED_FRAMES / 2);
     for (const one of this.#recent.splice(0, this.#recent.findLastIndex(isSettled) + 1)) {
       moveToEnd(this.#settled, one);
       this.#frame = one.endFrame;
@@ -90,17 +98,23 @@ export class Follower {
     const path = atOnce(kernels.viterbi(emissions.scores, emissions.width, graph, BEAM_JUMPS * costs.jump));
     if (!path) return [];
     const { visits } = visitsOf({ states: path.states, firstFrame: 0 }, graph, emissions);
-    return visits.filter(({ endFrame }) => endFrame <= path.states.length - ENDED_FRAMES).map(this.#describe, this);
+    return visits
+      .filter(({ endFrame }) => endFrame <= path.states.length - ENDED_FRAMES)
+      .map((visit) => this.#describe(visit, emissions));
   }
 
-  #describe({ part, words, fit, startFrame, endFrame }: Visit): ReadPart {
-    const last = words.at(-1)?.phones.at(-1);
+  #describe({ part, words, startFrame, endFrame }: Visit, emissions: Emissions): ReadPart {
+    const place = { part, startFrame: this.#frame + startFrame, endFrame: this.#frame + endFrame };
+    const phones = words.flatMap((word) => word.phones);
+    const last = phones.at(-1);
+    if (!last) return { ...place, heard: 0, isWhole: false };
+    // A guessed pronunciation may be wrong, so it is not held against the reader.
+    const least = words.some(({ word }) => word.guessed) ? CLEAR : 0;
+    const hasEnd = last.endFrame > last.startFrame || last.acceptedAs !== undefined;
     return {
-      part,
-      startFrame: this.#frame + startFrame,
-      endFrame: this.#frame + endFrame,
-      isClear: last !== undefined && (fit >= -this.#costs.talkFrame || words.some(({ word }) => word.guessed)),
-      isWhole: last !== undefined && (last.endFrame > last.startFrame || last.acceptedAs !== undefined),
+      ...place,
+      heard: Math.max(fitFeatures(words, emissions).phonesHeard, least),
+      isWhole: hasEnd && endFrame - startFrame >= LEAST_FRAMES_A_PHONE * phones.length,
     };
   }
 }

@@ -13,7 +13,7 @@ import type { Costs } from '../search/settings.ts';
 import { timed } from '../verdict/phones.ts';
 import { EarlyWork } from './early-work.ts';
 import { isOver, placeOf } from './ending.ts';
-import { Follower } from './follower.ts';
+import { Follower, isClear } from './follower.ts';
 import { GrowingRecording } from './growing-recording.ts';
 import { Preview } from './preview.ts';
 
@@ -85,7 +85,7 @@ export class LiveReading {
     // With choices and no text, no word has a span until one of them is chosen.
     const { prompt } = this.task;
     const read = prompt.length ? this.#followers[0]!.read : [];
-    const shown = read.slice(0, read.findLastIndex(({ isClear }) => isClear) + 1);
+    const shown = read.slice(0, read.findLastIndex(isClear) + 1);
     return {
       seconds: round(this.seconds, 2),
       quietSeconds: round((this.#preview.frames - this.#preview.speechEnd) * FRAME_SECONDS, 2),

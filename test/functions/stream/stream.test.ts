@@ -4,9 +4,10 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { bodyBudget, earlyWorkBudget } from '../../../functions/isolate/memory.ts';
 import { streamSlots } from '../../../functions/isolate/turns.ts';
+import { takesBack } from '../../../functions/upload/replacement.ts';
 import { bytesOf } from '../../../shared/pcm.ts';
 import { connect, start } from '../../support/socket.ts';
-import { cut, join, noise, silence, upsample, wav } from '../../support/sound.ts';
+import { cut, join, silence, upsample, wav } from '../../support/sound.ts';
 import {
   BOAT,
   call,
@@ -221,21 +222,14 @@ describe('a stream that is cut', () => {
     await expectUsage(tenant, 1, 2);
   });
 
-  test('cannot be taken back by a token, with a second reading or with noise', async () => {
+  test('cannot be taken back by a token, with a second reading or by making it unscorable', async () => {
     const tenant = await newTenant();
     const token = await tenant.token({ subject: 'ann', text: BOAT, maxAssessments: 1 });
     const wrong = await samplesOf('docs/samples/rittle.wav');
     const before = await ended(token, await dropped(token, wrong, { idempotencyKey: 'k' }));
     expect(before.words.map(({ verdict }) => verdict)).toContain('mispronounced');
-    const loud = noise(4, 12_000);
-    const drowned = join(
-      wrong,
-      ...[1, 2, 3].map(() => join(goat, goat).map((sample, at) => sample / 4 + loud[at % loud.length] / 2)),
-    );
-    for (const audio of [join(wrong, boat), drowned]) {
-      const response = await token.post({ audio, text: BOAT }, key);
-      await expectProblem(response, 422, 'idempotency_mismatch', 'undo');
-    }
+    await expectProblem(await token.post({ audio: join(wrong, boat), text: BOAT }, key), 422, 'idempotency_mismatch', 'undo');
+    expect(takesBack(before, { refusal: 'too_noisy', words: [] })).toBe(true);
     expect(await ended(token, before.id)).toEqual(before);
   });
 
