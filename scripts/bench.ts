@@ -1,5 +1,6 @@
 // Times whole requests to the real Worker on loopback beside two aligners, and measures its memory and its cost.
 // Usage: npm run bench [-- SPEECHOCEAN762]. Without the corpus, the peers meet four synthetic sentences.
+// `npm run bench -- --streams` measures streams alone.
 
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -15,6 +16,7 @@ import { Inspector } from './measure/inspector.ts';
 import { startPocketSphinx, startSoundSwallower, type Timer } from './measure/peers.ts';
 import { KEY, startProbedWorker } from './measure/probed-worker.ts';
 import { corpusRecordings, passage, SAMPLES } from './measure/recordings.ts';
+import { measureStreams } from './measure/streams.ts';
 
 const ROUNDS = 5;
 /** Over the minute for which a result is held for its caller, as any usual retention is. */
@@ -214,12 +216,18 @@ async function memory(inspector: Inspector): Promise<void> {
 
 console.log(`${cpus()[0]?.model}, ${cpus().length} cores`);
 const firstMs = await medianMs(1, () => score(sentence));
+if (process.argv[2] === '--streams') {
+  print('Streams', await measureStreams(client, await Inspector.attach(await worker.getInspectorURL(), url)));
+  await worker.dispose();
+  process.exit();
+}
 await againstPeers(process.argv[2]);
 const sentenceMs = await waits(firstMs);
 await stages();
 const inspector = await Inspector.attach(await worker.getInspectorURL(), url);
 await cost(inspector);
 await memory(inspector);
+print('Streams', await measureStreams(client, inspector));
 await worker.dispose();
 const { limit, model } = await measureArithmetic();
 print('Arithmetic in int8', [

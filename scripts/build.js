@@ -7,4 +7,4 @@ import { writeNotices } from './build/notices.js';
 import { buildPage, buildWorker } from './build/service.js';
 
 const bundles = await Promise.all([buildLibrary(), buildNode(), buildBrowserEngine(), buildWorker(), buildPage()]);
-writeNotices(bundles, 'dist/NOTICES.txt');
+writeNotices(bundles.flat(), 'dist/NOTICES.txt');

@@ -44,7 +44,7 @@ export class StreamSocket {
     const socket = new (options.WebSocket ?? WebSocket)(base.replace(/^http/, 'ws'));
     this.#socket = socket;
     socket.addEventListener('open', () => socket.send(JSON.stringify({ ...start, type: 'start', credential })));
-    socket.addEventListener('message', ({ data }) => this.#receive(data));
+    socket.addEventListener('message', ({ data }) => this.#receive(String(data)));
     socket.addEventListener('error', () => this.#fail());
     socket.addEventListener('close', () => this.#fail());
   }

@@ -4,7 +4,14 @@ import type { ProblemBody } from '../../shared/problem.ts';
 import { PhonemarkError } from './error.ts';
 
 /** What `stream` needs of a WebSocket. Those of browsers, Node, React Native and the package `ws` all have it. */
-export type SocketClass = new (url: string) => Pick<WebSocket, 'send' | 'close' | 'addEventListener'>;
+export type SocketClass = new (
+  url: string,
+) => {
+  send(data: string | Uint8Array<ArrayBuffer>): void;
+  close(): void;
+  addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
+};
 
 export interface Options {
   url: string;
@@ -17,7 +24,7 @@ export interface Options {
   /** Default: 3. */
   retries?: number;
   fetch?: typeof fetch;
-  /** For `stream`, where there is no global one. */
+  /** For `stream`, in place of the global one. */
   WebSocket?: SocketClass;
 }
 

@@ -6,10 +6,10 @@ import { speechFrames } from '../acoustic/acoustics.ts';
 import type { Frames, PromptPart } from '../artifacts.ts';
 import { argmax, quantile, sum } from '../numbers.ts';
 import { type Emissions, OTHER_SPEECH, type SearchInput, TALK } from './emissions.ts';
-import type { SpokenWord } from './visits.ts';
 import { phoneCount } from './prompt-graph.ts';
 import type { SearchResult } from './search.ts';
 import { MATCH_FEATURES, type MatchModel } from './settings.ts';
+import type { SpokenWord } from './visits.ts';
 
 export type MatchFeatures = Record<(typeof MATCH_FEATURES)[number], number>;
 

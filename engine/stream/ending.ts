@@ -16,6 +16,8 @@ const OVERTIME_SECONDS = 3;
 const HESITATION_SECONDS = 0.25;
 /** The last word must then be heard this well. */
 const PLAIN = 0.75;
+/** A word alone is there to be practised, so two of its three sounds are enough. */
+const PLAIN_ALONE = 0.6;
 
 type Place = 'within' | 'unclear end' | 'clear end';
 
@@ -28,7 +30,7 @@ export function placeOf({ prompt, read }: Follower): Place {
   // A misread word in the middle can sound like the last one.
   if (required.length > 1 && (!before || before.part < (required.at(-3) ?? 0))) return 'within';
   const hesitated = !before || (last.startFrame - before.endFrame) * FRAME_SECONDS >= HESITATION_SECONDS;
-  if (last.isWhole && (hesitated ? last.heard >= PLAIN : isClear(last))) return 'clear end';
+  if (last.isWhole && (hesitated ? last.heard >= (before ? PLAIN : PLAIN_ALONE) : isClear(last))) return 'clear end';
   return isClear(last) || !hesitated ? 'unclear end' : 'within';
 }
 

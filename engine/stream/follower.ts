@@ -4,8 +4,8 @@
 import type { Frames, PromptPart } from '../artifacts.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { concatenate } from '../numbers.ts';
-import { fitFeatures } from '../search/match.ts';
 import { type Emissions, emissionsOf } from '../search/emissions.ts';
+import { fitFeatures } from '../search/match.ts';
 import { type PromptGraph, promptGraph } from '../search/prompt-graph.ts';
 import type { Costs } from '../search/settings.ts';
 import { type Visit, visitsOf } from '../search/visits.ts';

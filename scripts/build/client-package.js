@@ -11,7 +11,7 @@ const TYPES = join(OUT, 'types');
 const ZOD = 'node_modules/zod';
 
 rmSync(OUT, { recursive: true, force: true });
-writeNotices([await buildLibrary(join(OUT, 'library.js'))], join(OUT, 'NOTICES.txt'));
+writeNotices(await buildLibrary(OUT), join(OUT, 'NOTICES.txt'));
 cpSync('LICENSE', join(OUT, 'LICENSE'));
 const tsc = ['node_modules/typescript/bin/tsc', '-p', 'clients/library', '--outDir', TYPES, '--listFiles'];
 const read = execFileSync(process.execPath, tsc, { encoding: 'utf8' }).trim().split(/\r?\n/);

@@ -1,7 +1,24 @@
+import { join } from 'node:path';
 import { build } from 'esbuild';
 
-/** The client as one file, which needs no other package. */
-export function buildLibrary(outfile = 'dist/library.js') {
-  const entryPoints = ['clients/library/index.ts'];
-  return build({ entryPoints, outfile, bundle: true, format: 'esm', target: 'es2021', metafile: true });
+const COMMON = {
+  entryPoints: ['clients/library/index.ts'],
+  bundle: true,
+  format: 'esm',
+  target: 'es2021',
+  metafile: true,
+};
+const FOR_NODE = {
+  platform: 'node',
+  inject: ['scripts/build/web-socket.js'],
+  external: ['bufferutil', 'utf-8-validate'],
+  banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+};
+
+/** The client as one file, which needs no other package, and as another for Node. */
+export function buildLibrary(folder = 'dist') {
+  return Promise.all([
+    build({ ...COMMON, outfile: join(folder, 'library.js') }),
+    build({ ...COMMON, ...FOR_NODE, outfile: join(folder, 'library-node.js') }),
+  ]);
 }

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { concatenate } from '../../engine/numbers.ts';
 import { Backlog } from '../../engine/stream/backlog.ts';
+import { MOST_STEPS, stepSamples } from '../../engine/stream/live-reading.ts';
 import { assess, BOAT, decode, engine, GOAT, samplesOf } from '../support/engine.ts';
 import { cut, join, noise, silence, upsample, wav } from '../support/sound.ts';
 
@@ -105,6 +106,14 @@ describe('progress', () => {
     );
     expect(lags.toSorted((a, b) => a - b)[lags.length >> 1]).toBeLessThan(0.6);
     expect(progress.at(-1).words).toEqual(boatWords.map(({ span, start, end }) => ({ span, start, end })));
+  });
+
+  test('has every word when a busy isolate takes many steps at once', async () => {
+    const live = await engine.follow(await engine.readTask({ text: BOAT }), 16_000);
+    const steps = piecesOf(join(boat, silence(0.5)), [MOST_STEPS * stepSamples(16_000)]);
+    const progress = await engine.withKernels((kernels) => steps.map((samples) => live.step(samples, kernels)));
+    expect(progress[0].words.length).toBeGreaterThan(9);
+    expect(progress.at(-1).words.map(({ span }) => span)).toEqual(boatWords.map(({ span }) => span));
   });
 
   test('follows a skipped line', async () => {

@@ -228,7 +228,12 @@ describe('a stream that is cut', () => {
     const wrong = await samplesOf('docs/samples/rittle.wav');
     const before = await ended(token, await dropped(token, wrong, { idempotencyKey: 'k' }));
     expect(before.words.map(({ verdict }) => verdict)).toContain('mispronounced');
-    await expectProblem(await token.post({ audio: join(wrong, boat), text: BOAT }, key), 422, 'idempotency_mismatch', 'undo');
+    await expectProblem(
+      await token.post({ audio: join(wrong, boat), text: BOAT }, key),
+      422,
+      'idempotency_mismatch',
+      'undo',
+    );
     expect(takesBack(before, { refusal: 'too_noisy', words: [] })).toBe(true);
     expect(await ended(token, before.id)).toEqual(before);
   });

@@ -1,0 +1,89 @@
+// Streams at their audio's own pace, through the client library, beside uploads of the same recordings.
+
+import type { Phonemark, Progress } from '../../clients/library/index.ts';
+import { quantile, sum } from '../../engine/numbers.ts';
+import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
+import { sleep } from '../../shared/sleep.ts';
+import type { Inspector } from './inspector.ts';
+import { passage, type Recording } from './recordings.ts';
+
+const MESSAGE_SAMPLES = SAMPLE_RATE / 10;
+const CROWD = 18;
+/** A class begins within a few seconds. */
+const CROWD_START_MS = 4000;
+
+interface Streamed {
+  /** From `end` to the result. */
+  endMs: number;
+  /** For each word, from when its end was spoken until progress first had it. */
+  lagsSeconds: number[];
+}
+
+async function atOwnPace(client: Phonemark, { samples, text }: Recording): Promise<Streamed> {
+  const began = performance.now();
+  const seenAt = new Map<number, number>();
+  const onProgress = ({ words }: Progress): void => {
+    for (const { span } of words) if (!seenAt.has(span[0])) seenAt.set(span[0], (performance.now() - began) / 1000);
+  };
+  const onInterrupted = (): never => {
+    throw new Error('A stream was refused or cut.');
+  };
+  const stream = client.stream({ text, onProgress, onInterrupted });
+  for (let end = MESSAGE_SAMPLES; end <= samples.length; end += MESSAGE_SAMPLES) {
+    await sleep(Math.max(began + (1000 * end) / SAMPLE_RATE - performance.now(), 0));
+    stream.write(samples.subarray(end - MESSAGE_SAMPLES, end));
+  }
+  const endedAt = performance.now();
+  const { status, words } = await stream.end();
+  if (status !== 'scored') throw new Error(`Not scored: ${text}`);
+  const lagsSeconds = words.flatMap(({ span, end }) => (span && end ? (seenAt.get(span[0]) ?? Infinity) - end : []));
+  return { endMs: performance.now() - endedAt, lagsSeconds };
+}
+
+async function uploadMs(client: Phonemark, { audio, text }: Recording): Promise<number> {
+  const began = performance.now();
+  await client.assess({ audio, text }, { idempotencyKey: null });
+  return performance.now() - began;
+}
+
+const median = (values: number[]): number => quantile(values, 0.5);
+const medianLag = (streams: Streamed[]): number => median(streams.flatMap(({ lagsSeconds }) => lagsSeconds));
+
+async function inTurns(client: Phonemark, recording: Recording, rounds: number) {
+  const streams: Streamed[] = [];
+  const uploads: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    streams.push(await atOwnPace(client, recording));
+    uploads.push(await uploadMs(client, recording));
+  }
+  return { streams, streamMs: median(streams.map(({ endMs }) => endMs)), uploadMs: median(uploads) };
+}
+
+function crowd(client: Phonemark, recording: Recording): Promise<Streamed[]> {
+  const delays = Array.from({ length: CROWD }, (_, index) => (index * CROWD_START_MS) / CROWD);
+  return Promise.all(delays.map((delay) => sleep(delay).then(() => atOwnPace(client, recording))));
+}
+
+/** About seven minutes. The CPU and the memory have runs of their own, because measuring them takes time. */
+export async function measureStreams(client: Phonemark, inspector: Inspector): Promise<(string | number)[][]> {
+  const minute = passage(60);
+  const cpuMs = async (work: () => Promise<unknown>): Promise<number> =>
+    sum((await inspector.cpuDuring(work)).values());
+  const long = await inTurns(client, minute, 3);
+  const short = await inTurns(client, passage(5), 7);
+  const streamCpu = await cpuMs(() => atOwnPace(client, minute));
+  const uploadCpu = await cpuMs(() => uploadMs(client, minute));
+  const together = await crowd(client, minute);
+  const peakBytes = await inspector.peakBytesDuring(() => crowd(client, minute), 250);
+  const beside = (stream: number, upload: number): number[] => [stream, upload, stream / upload];
+  return [
+    ['', 'stream', 'upload', 'ratio', 'goal'],
+    ['ms from end to the result, 60 s', ...beside(long.streamMs, long.uploadMs), 0.25],
+    ['the same, 5 s', ...beside(short.streamMs, short.uploadMs), 1],
+    ['ms of CPU, 60 s', ...beside(streamCpu, uploadCpu), 3],
+    ['seconds until progress has a word: median', medianLag(long.streams), '', '', 0.6],
+    [`the same, among ${CROWD} streams of 60 s at once`, medianLag(together), '', '', 0.6],
+    ['their ms from end to the result: median', median(together.map(({ endMs }) => endMs))],
+    ["the isolate's peak MiB meanwhile", peakBytes / MIB, '', '', 100],
+  ];
+}

@@ -1,0 +1,80 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { Phonemark } from '../../clients/library/index.ts';
+import { BOAT, RITTLE } from '../support/cli.ts';
+import { samplesOf } from '../support/engine.ts';
+import { sharedServer } from '../support/server.ts';
+
+const samples = await samplesOf(RITTLE);
+const half = samples.length >> 1;
+
+/** A client with a token for one attempt, and the sockets that it opens. */
+async function candidate(subject, options) {
+  const { url, key } = await sharedServer();
+  const server = new Phonemark({ url, key });
+  const { token } = await server.createToken({ subject, text: BOAT, maxAssessments: 1 });
+  const sockets = [];
+  class Watched extends WebSocket {
+    constructor(address) {
+      super(address);
+      sockets.push(this);
+    }
+  }
+  return { server, sockets, app: new Phonemark({ url, token, WebSocket: Watched, ...options }) };
+}
+
+test("the guide's stream follows the reader and ends by itself, also where Node has no WebSocket", async () => {
+  const { url, key } = await sharedServer();
+  const [, code] = /## From any source[\s\S]*?```js\n([\s\S]*?)```/.exec(readFileSync('docs/streaming.md', 'utf8'));
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    ['--no-experimental-websocket', '--input-type=module', '--eval', code],
+    { env: { ...process.env, PHONEMARK_URL: url, PHONEMARK_API_KEY: key } },
+  );
+  expect(stdout).toMatch(/little[\s\S]*dark\n[\s\S]*scored \[ 'little' \]\n$/);
+});
+
+test('a stream whose socket fails goes on, and its upload is the one attempt', async () => {
+  const { server, sockets, app } = await candidate('cut');
+  const heard = Promise.withResolvers();
+  const interrupted = Promise.withResolvers();
+  const onProgress = ({ seconds }) => seconds >= 2 && heard.resolve();
+  const stream = app.stream({ text: BOAT, onProgress, onInterrupted: interrupted.resolve });
+  // A recorder fills the same buffer again.
+  const buffer = samples.slice(0, half);
+  stream.write(buffer);
+  buffer.fill(0);
+  await heard.promise;
+  sockets[0].close();
+  await interrupted.promise;
+  stream.write(samples.subarray(half));
+  const { id, words } = await stream.end();
+  expect(sockets[0].url).toMatch(/^ws:.*\/v1\/stream$/);
+  expect(words).toEqual((await server.assess({ audio: readFileSync(RITTLE), text: BOAT })).words);
+  await expect.poll(async () => (await server.list({ subject: 'cut' })).assessments).toMatchObject([{ id }]);
+});
+
+test('where no socket can be opened, the recording is uploaded', async () => {
+  class Blocked {
+    constructor() {
+      throw new Error('Blocked.');
+    }
+  }
+  const { app } = await candidate('blocked', { WebSocket: Blocked });
+  const stream = app.stream({ text: BOAT });
+  stream.write(samples);
+  expect(await stream.end()).toMatchObject({ status: 'scored', subject: 'blocked' });
+});
+
+test('a refusal, a signal and floats each end a stream with their cause', async () => {
+  const { app } = await candidate('refused');
+  const refused = app.stream({ text: 'Another prompt.' });
+  await expect(refused.result).rejects.toMatchObject({ name: 'PhonemarkError', code: 'forbidden', status: 403 });
+  const controller = new AbortController();
+  const cancelled = app.stream({ text: BOAT }, { signal: controller.signal });
+  expect(() => cancelled.write(new Float32Array(9))).toThrow('Int16Array');
+  controller.abort();
+  await expect(cancelled.end()).rejects.toMatchObject({ name: 'AbortError' });
+});
