@@ -3,7 +3,7 @@
 import type { ClientMessage, ServerMessage } from '../../shared/stream.ts';
 import { credentialOf, type Options, type SocketClass } from './transport.ts';
 
-/** The service answers `start`, every 0.4 s of audio, and `end`. A socket that owes an answer this long is dead. */
+/** The service answers `start`, every half second of audio, and `end`. A socket that owes an answer this long is dead. */
 const LONGEST_SILENCE_MS = 10_000;
 /** After `end` the result may have to wait its turn. An upload then finds the same assessment. */
 const LONGEST_END_MS = 30_000;

@@ -1,6 +1,8 @@
 // Where the reader is in the prompt. It searches the last few seconds through the prompt's own graph, so it follows
-// the same skips, repeats and restarts as the final search. Its paths may begin in any gap, and end in any state.
+// the same skips, repeats and restarts as the final search. Its paths may end in any state, and begin in any gap
+// once it has lost the reader.
 
+import { speechFrames } from '../acoustic/acoustics.ts';
 import type { Frames, PromptPart } from '../artifacts.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { concatenate } from '../numbers.ts';
@@ -10,14 +12,16 @@ import { type PromptGraph, promptGraph } from '../search/prompt-graph.ts';
 import type { Costs } from '../search/settings.ts';
 import { type Visit, visitsOf } from '../search/visits.ts';
 import { atOnce } from '../steps.ts';
-import { type Preview, REMEMBERED_FRAMES } from './preview.ts';
+import { type Preview, REMEMBERED_FRAMES, UNSURE_FRAMES } from './preview.ts';
 
 /** A word is no longer revised this long after its end. */
-const REVISED_FRAMES = 60;
+const REVISED_FRAMES = 40;
+/** After this much speech with no clear word, the reader may be anywhere. */
+const LOST_FRAMES = 40;
 /** A word has ended when the path has been out of it for this long. */
 const ENDED_FRAMES = 3;
 /** As multiples of a jump's cost: the beam, and beginning anywhere but where the reader was. */
-const BEAM_JUMPS = 2;
+const BEAM_JUMPS = 1.8;
 const ELSEWHERE_JUMPS = 1.4;
 /** In nats. Of two places with the same words, this prefers the nearer. */
 const DISTANCE_COST = 0.01;
@@ -50,6 +54,9 @@ export class Follower {
   /** Where the next search begins. */
   #frame = 0;
   #gap = 0;
+  #isLost = false;
+  /** The frames that the last search had. */
+  #searched = 0;
 
   constructor(prompt: readonly PromptPart[], costs: Costs) {
     const graph = promptGraph(prompt, costs);
@@ -76,23 +83,30 @@ export class Follower {
 
   advance(preview: Preview, kernels: Kernels): void {
     this.#frame = Math.max(this.#frame, preview.frames - REMEMBERED_FRAMES);
-    const hasSpeech = preview.speechEnd > this.#frame;
-    this.#recent = hasSpeech ? this.#search(preview, kernels) : [];
+    // A pause changes nothing.
+    if (preview.speechEnd > Math.max(this.#frame, this.#searched - UNSURE_FRAMES - ENDED_FRAMES)) {
+      this.#recent = this.#search(preview, kernels);
+      this.#searched = preview.frames;
+    }
     const isSettled = (one: ReadPart): boolean =>
       one.endFrame <= preview.frames - (isClear(one) ? REVISED_FRAMES : REMEMBERED_FRAMES / 2);
     for (const one of this.#recent.splice(0, this.#recent.findLastIndex(isSettled) + 1)) {
       moveToEnd(this.#settled, one);
       this.#frame = one.endFrame;
       this.#gap = one.part + 1;
+      this.#isLost &&= !isClear(one);
     }
+    const since = Math.max(this.#recent.findLast(isClear)?.endFrame ?? 0, this.#frame);
+    this.#isLost ||= speechFrames(preview.since(since)).length > LOST_FRAMES;
   }
 
   #search(preview: Preview, kernels: Kernels): ReadPart[] {
     const costs = this.#costs;
     const graph = this.#openGraph;
+    const elsewhere = this.#isLost ? ELSEWHERE_JUMPS * costs.jump : Infinity;
     for (const gap of graph.gaps.keys()) {
       const distance = Math.abs(gap - this.#gap);
-      graph.weights[gap] = distance ? -ELSEWHERE_JUMPS * costs.jump - DISTANCE_COST * distance : 0;
+      graph.weights[gap] = distance ? -elsewhere - DISTANCE_COST * distance : 0;
     }
     const emissions = emissionsOf(preview.since(this.#frame), costs, true);
     const path = atOnce(kernels.viterbi(emissions.scores, emissions.width, graph, BEAM_JUMPS * costs.jump));

@@ -17,9 +17,9 @@ import { Follower, isClear } from './follower.ts';
 import { GrowingRecording } from './growing-recording.ts';
 import { Preview } from './preview.ts';
 
-/** The audio of one step. It is a whole number of samples at every usual rate. */
-export const STEP_SECONDS = 0.4;
-/** A caller that has fallen behind may give this many steps at once, which costs less. */
+/** The audio of one step. Shorter steps would show a word sooner, and cost more. */
+export const STEP_SECONDS = 0.5;
+/** A caller that has fallen behind may give this many steps at once, which costs less. They fit in one window. */
 export const MOST_STEPS = 10;
 
 export function stepSamples(sampleRate: number): number {

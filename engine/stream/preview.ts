@@ -8,9 +8,9 @@ import type { SearchInput } from '../search/emissions.ts';
 import type { GrowingRecording, Stretch } from './growing-recording.ts';
 
 /** The last frames of one hearing had nothing after them, so the next one hears them again. */
-const UNSURE_FRAMES = 6;
+export const UNSURE_FRAMES = 5;
 /** Read before the frames that are kept. */
-const CONTEXT_FRAMES = 24;
+const CONTEXT_FRAMES = 18;
 /** How far back `since` can go. */
 export const REMEMBERED_FRAMES = 400;
 

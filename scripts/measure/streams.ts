@@ -1,7 +1,8 @@
 // Streams at their audio's own pace, through the client library, beside uploads of the same recordings.
 
+import { readFileSync } from 'node:fs';
 import type { Phonemark, Progress } from '../../clients/library/index.ts';
-import { quantile, sum } from '../../engine/numbers.ts';
+import { quantile } from '../../engine/numbers.ts';
 import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
 import { sleep } from '../../shared/sleep.ts';
 import type { Inspector } from './inspector.ts';
@@ -46,17 +47,30 @@ async function uploadMs(client: Phonemark, { audio, text }: Recording): Promise<
   return performance.now() - began;
 }
 
+/** Of workerd's thread, on Linux. The inspector's profile cannot tell a stream's waits from its work. */
+async function cpuMs(work: () => Promise<unknown>): Promise<number> {
+  if (process.platform !== 'linux') return work().then(() => Number.NaN);
+  const read = (pid: string | number, name: string): string => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  const children = read(process.pid, `task/${process.pid}/children`).trim().split(' ');
+  const workerd = children.find((pid) => read(pid, 'comm').startsWith('workerd'))!;
+  const nanoseconds = (): number => Number.parseInt(read(workerd, 'schedstat'), 10);
+  const before = nanoseconds();
+  await work();
+  return (nanoseconds() - before) / 1e6;
+}
+
 const median = (values: number[]): number => quantile(values, 0.5);
 const medianLag = (streams: Streamed[]): number => median(streams.flatMap(({ lagsSeconds }) => lagsSeconds));
 
 async function inTurns(client: Phonemark, recording: Recording, rounds: number) {
   const streams: Streamed[] = [];
   const uploads: number[] = [];
+  const cpu = { stream: 0, upload: 0 };
   for (let round = 0; round < rounds; round++) {
-    streams.push(await atOwnPace(client, recording));
-    uploads.push(await uploadMs(client, recording));
+    cpu.stream += (await cpuMs(async () => streams.push(await atOwnPace(client, recording)))) / rounds;
+    cpu.upload += (await cpuMs(async () => uploads.push(await uploadMs(client, recording)))) / rounds;
   }
-  return { streams, streamMs: median(streams.map(({ endMs }) => endMs)), uploadMs: median(uploads) };
+  return { streams, cpu, streamMs: median(streams.map(({ endMs }) => endMs)), uploadMs: median(uploads) };
 }
 
 function crowd(client: Phonemark, recording: Recording): Promise<Streamed[]> {
@@ -64,15 +78,13 @@ function crowd(client: Phonemark, recording: Recording): Promise<Streamed[]> {
   return Promise.all(delays.map((delay) => sleep(delay).then(() => atOwnPace(client, recording))));
 }
 
-/** About seven minutes. The CPU and the memory have runs of their own, because measuring them takes time. */
+/** About six minutes. The memory has a run of its own, because measuring it takes time. */
 export async function measureStreams(client: Phonemark, inspector: Inspector): Promise<(string | number)[][]> {
   const minute = passage(60);
-  const cpuMs = async (work: () => Promise<unknown>): Promise<number> =>
-    sum((await inspector.cpuDuring(work)).values());
+  await uploadMs(client, minute);
+  await atOwnPace(client, passage(10));
   const long = await inTurns(client, minute, 3);
   const short = await inTurns(client, passage(5), 7);
-  const streamCpu = await cpuMs(() => atOwnPace(client, minute));
-  const uploadCpu = await cpuMs(() => uploadMs(client, minute));
   const together = await crowd(client, minute);
   const peakBytes = await inspector.peakBytesDuring(() => crowd(client, minute), 250);
   const beside = (stream: number, upload: number): number[] => [stream, upload, stream / upload];
@@ -80,7 +92,8 @@ export async function measureStreams(client: Phonemark, inspector: Inspector): P
     ['', 'stream', 'upload', 'ratio', 'goal'],
     ['ms from end to the result, 60 s', ...beside(long.streamMs, long.uploadMs), 0.25],
     ['the same, 5 s', ...beside(short.streamMs, short.uploadMs), 1],
-    ['ms of CPU, 60 s', ...beside(streamCpu, uploadCpu), 3],
+    ['ms of CPU, 60 s', ...beside(long.cpu.stream, long.cpu.upload), 3],
+    ['the same, 5 s', ...beside(short.cpu.stream, short.cpu.upload), 3],
     ['seconds until progress has a word: median', medianLag(long.streams), '', '', 0.6],
     [`the same, among ${CROWD} streams of 60 s at once`, medianLag(together), '', '', 0.6],
     ['their ms from end to the result: median', median(together.map(({ endMs }) => endMs))],

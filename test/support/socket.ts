@@ -31,7 +31,7 @@ export async function connect(headers) {
       return (await last()).assessment;
     },
     hangUp: () => webSocket.close(1001),
-    heard: (seconds) => expect.poll(() => messages.at(-1).seconds).toBeGreaterThan(seconds - 0.41),
+    heard: (seconds) => expect.poll(() => messages.at(-1).seconds).toBeGreaterThan(seconds - 0.51),
     async expectProblem(code, cause = '') {
       const problem = { code, detail: expect.stringContaining(cause) };
       expect(await last()).toMatchObject({ type: 'problem', problem });
