@@ -14,10 +14,11 @@ const UNCLEAR_END_SECONDS = 10;
 const OVERTIME_SECONDS = 3;
 /** A reader who stops this long before the last word may be stuck on it, and an "um" can pass for a short word. */
 const HESITATION_SECONDS = 0.25;
-/** The last word must then be heard this well. */
-const PLAIN = 0.75;
-/** A word alone is there to be practised, so two of its three sounds are enough. */
-const PLAIN_ALONE = 0.6;
+/**
+ * The share of the last word's phones that must be heard: where it runs on from the word before; after a hesitation;
+ * and for a word alone, which is there to be practised.
+ */
+const LEAST_HEARD = { runningOn: 0.3, afterHesitation: 0.7, alone: 0.6 };
 
 type Place = 'within' | 'unclear end' | 'clear end';
 
@@ -30,7 +31,8 @@ export function placeOf({ prompt, read }: Follower): Place {
   // A misread word in the middle can sound like the last one.
   if (required.length > 1 && (!before || before.part < (required.at(-3) ?? 0))) return 'within';
   const hesitated = !before || (last.startFrame - before.endFrame) * FRAME_SECONDS >= HESITATION_SECONDS;
-  if (last.isWhole && (hesitated ? last.heard >= (before ? PLAIN : PLAIN_ALONE) : isClear(last))) return 'clear end';
+  const least = before ? LEAST_HEARD[hesitated ? 'afterHesitation' : 'runningOn'] : LEAST_HEARD.alone;
+  if (last.isWhole && last.heard >= least) return 'clear end';
   return isClear(last) || !hesitated ? 'unclear end' : 'within';
 }
 

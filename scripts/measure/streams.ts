@@ -1,5 +1,6 @@
 // Streams at their audio's own pace, through the client library, beside uploads of the same recordings.
 
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { Phonemark, Progress } from '../../clients/library/index.ts';
 import { quantile } from '../../engine/numbers.ts';
@@ -50,10 +51,8 @@ async function uploadMs(client: Phonemark, { audio, text }: Recording): Promise<
 /** Of workerd's thread, on Linux. The inspector's profile cannot tell a stream's waits from its work. */
 async function cpuMs(work: () => Promise<unknown>): Promise<number> {
   if (process.platform !== 'linux') return work().then(() => Number.NaN);
-  const read = (pid: string | number, name: string): string => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  const children = read(process.pid, `task/${process.pid}/children`).trim().split(' ');
-  const workerd = children.find((pid) => read(pid, 'comm').startsWith('workerd'))!;
-  const nanoseconds = (): number => Number.parseInt(read(workerd, 'schedstat'), 10);
+  const workerd = execFileSync('pgrep', ['-o', '-P', String(process.pid), 'workerd'], { encoding: 'utf8' }).trim();
+  const nanoseconds = (): number => Number.parseInt(readFileSync(`/proc/${workerd}/schedstat`, 'utf8'), 10);
   const before = nanoseconds();
   await work();
   return (nanoseconds() - before) / 1e6;

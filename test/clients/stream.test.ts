@@ -1,11 +1,13 @@
 import { execFile } from 'node:child_process';
+import { on, once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import Ws from 'ws';
 import { Phonemark } from '../../clients/library/index.ts';
 import { BOAT, RITTLE } from '../support/cli.ts';
 import { samplesOf } from '../support/engine.ts';
-import { sharedServer } from '../support/server.ts';
+import { sharedServer, standIn } from '../support/server.ts';
 
 const samples = await samplesOf(RITTLE);
 const half = samples.length >> 1;
@@ -54,6 +56,27 @@ test('a stream whose socket fails goes on, and its upload is the one attempt', a
   expect(sockets[0].url).toMatch(/^ws:.*\/v1\/stream$/);
   expect(words).toEqual((await server.assess({ audio: readFileSync(RITTLE), text: BOAT })).words);
   await expect.poll(async () => (await server.list({ subject: 'cut' })).assessments).toMatchObject([{ id }]);
+});
+
+test('a connection that breaks is scored, and the webhook of its replacement has an id of its own', async () => {
+  const { url, adminKey } = await sharedServer();
+  const receiver = await standIn(() => [204]);
+  const admin = new Phonemark({ url, key: adminKey });
+  const tenant = await admin.request('POST', '/v1/tenants', { name: 'A school', webhookUrl: receiver.url });
+  const { key } = await admin.request('POST', `/v1/tenants/${tenant.id}/keys`, {});
+  const socket = new Ws(`${url.replace('http', 'ws')}/v1/stream`);
+  await once(socket, 'open');
+  socket.send(JSON.stringify({ type: 'start', credential: key, text: BOAT, idempotencyKey: 'k' }));
+  socket.send(samples.slice(0, 32_000));
+  for await (const [data] of on(socket, 'message')) if (JSON.parse(data).seconds === 2) break;
+  socket.terminate();
+  await expect.poll(() => receiver.requests.length, { timeout: 10_000 }).toBe(1);
+  await new Phonemark({ url, key }).assess({ audio: readFileSync(RITTLE), text: BOAT }, { idempotencyKey: 'k' });
+  await expect.poll(() => receiver.requests.length).toBe(2);
+  const [cut, whole] = receiver.requests.map(({ body, headers }) => [JSON.parse(body).data, headers['webhook-id']]);
+  expect([cut[0].usage, whole[0].usage]).toEqual([{ billableSeconds: 2 }, { billableSeconds: 5 }]);
+  expect(whole[0].id).toBe(cut[0].id);
+  expect(whole[1]).not.toBe(cut[1]);
 });
 
 test('where no socket can be opened, the recording is uploaded', async () => {

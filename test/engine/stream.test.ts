@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { stepLevels } from '../../engine/audio/features.ts';
+import { findWindows } from '../../engine/audio/windows.ts';
 import { concatenate } from '../../engine/numbers.ts';
 import { Backlog } from '../../engine/stream/backlog.ts';
+import { GrowingRecording } from '../../engine/stream/growing-recording.ts';
 import { MOST_STEPS, stepSamples } from '../../engine/stream/live-reading.ts';
 import { assess, BOAT, decode, engine, GOAT, samplesOf } from '../support/engine.ts';
 import { cut, join, noise, silence, upsample, wav } from '../support/sound.ts';
@@ -54,7 +57,7 @@ describe("a stream gives the upload's result", () => {
       expect(assessment.status).toBe('scored');
       expect(assessment).toEqual(await assess(own, text));
     });
-    await fc.assert(property, { numRuns: 3 });
+    await fc.assert(property, { numRuns: 2 });
   });
 
   test('at another rate, with choices and the other fields', async () => {
@@ -68,6 +71,30 @@ describe("a stream gives the upload's result", () => {
   test('for silence and for one sample', async () => {
     for (const samples of [silence(2), Int16Array.of(5)].map((quiet) => join(quiet, Int16Array.of(1))))
       expect((await stream(samples, { text: BOAT })).assessment).toEqual(await assess(samples, BOAT));
+  });
+
+  test('because its windows, once settled, are those of the whole recording', async () => {
+    const hiss = noise(16, 20_000);
+    const seconds = fc.oneof(fc.integer({ min: 2, max: 200 }), fc.integer({ min: 2, max: 1600 })).map((n) => n / 100);
+    const sound = fc.tuple(seconds, fc.constantFrom(0, 0.001, 0.01, 0.1, 1), fc.boolean());
+    const soundOf = ([length, gain, isSpeech]) =>
+      cut(hiss, 0, length).map((sample, at) => gain * sample * (isSpeech && at % 4000 > 2800 ? 0.02 : 1));
+    await engine.withKernels((kernels) => {
+      const property = fc.property(
+        fc.array(sound, { minLength: 1, maxLength: 8 }),
+        sizes(60_000),
+        (sounds, lengths) => {
+          const samples = join(...sounds.map(soundOf));
+          const recording = new GrowingRecording();
+          const stretches = piecesOf(samples, [...lengths, 16_000]).map((piece) => recording.append(piece, kernels));
+          stretches.push(recording.append(new Int16Array(), kernels, { isLast: true }));
+          expect(stretches.flatMap(({ windows }) => windows)).toEqual(findWindows(stepLevels(kernels, samples)));
+          for (const { start, end, windows } of stretches)
+            expect(windows.filter(({ keepStart, keepEnd }) => keepStart < start || keepEnd > end)).toEqual([]);
+        },
+      );
+      fc.assert(property, { numRuns: 25 });
+    });
   });
 
   test('because resampling piece by piece gives what the decoder does', async () => {

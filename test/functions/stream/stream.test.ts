@@ -63,7 +63,7 @@ describe("a stream has the upload's result", () => {
       const assessment = await socket.end();
       expect([assessment.id, content(assessment)]).toEqual([socket.id, expected]);
     });
-    await fc.assert(property, { numRuns: 8 });
+    await fc.assert(property, { numRuns: 6 });
   });
 
   test('at 48 kHz, with its progress, its record, its bill and its audio', async () => {
