@@ -1,7 +1,7 @@
 // When a reading is over. Silence alone never ends one, however long: the reader may be thinking.
 
 import { FRAME_SECONDS } from '../artifacts.ts';
-import { type Follower, isClear } from './follower.ts';
+import { type Follower, isClear, type ReadPart } from './follower.ts';
 import type { Preview } from './preview.ts';
 
 /** Of quiet after the last word, in which the reader can still mend it. */
@@ -22,6 +22,14 @@ const LEAST_HEARD = { runningOn: 0.3, afterHesitation: 0.7, alone: 0.6 };
 
 type Place = 'within' | 'unclear end' | 'clear end';
 
+/** Whether the prompt's last two words also stand among those that seem skipped, where the reader may really be. */
+function mayBeRefrain(prompt: Follower['prompt'], read: readonly ReadPart[]): boolean {
+  const parts = new Set(read.map(({ part }) => part));
+  const pairAt = (part: number): string => `${prompt[part - 1]?.text} ${prompt[part]!.text}`.toLowerCase();
+  const ending = pairAt(read.at(-1)!.part);
+  return prompt.some((_, part) => !parts.has(part) && pairAt(part) === ending);
+}
+
 export function placeOf({ prompt, read }: Follower): Place {
   const required = prompt.flatMap(({ optional }, part) => (optional ? [] : [part]));
   const recent = read.filter(({ part }) => !prompt[part]!.optional);
@@ -32,7 +40,7 @@ export function placeOf({ prompt, read }: Follower): Place {
   if (required.length > 1 && (!before || before.part < (required.at(-3) ?? 0))) return 'within';
   const hesitated = !before || (last.startFrame - before.endFrame) * FRAME_SECONDS >= HESITATION_SECONDS;
   const least = before ? LEAST_HEARD[hesitated ? 'afterHesitation' : 'runningOn'] : LEAST_HEARD.alone;
-  if (last.isWhole && last.heard >= least) return 'clear end';
+  if (last.isWhole && last.heard >= least && !mayBeRefrain(prompt, recent)) return 'clear end';
   return isClear(last) || !hesitated ? 'unclear end' : 'within';
 }
 

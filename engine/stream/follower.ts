@@ -26,7 +26,7 @@ const ELSEWHERE_JUMPS = 1.4;
 /** In nats. Of two places with the same words, this prefers the nearer. */
 const DISTANCE_COST = 0.01;
 const CLEAR = 0.5;
-const LEAST_FRAMES_A_PHONE = 3.5;
+const LEAST_FRAMES_A_PHONE = 3;
 
 export interface ReadPart extends Frames {
   part: number;
@@ -54,6 +54,8 @@ export class Follower {
   /** Where the next search begins. */
   #frame = 0;
   #gap = 0;
+  /** What was taken for the word before that gap was unclear, and may have been an "um". */
+  #mayRetry = false;
   #isLost = false;
   /** The frames that the last search had. */
   #searched = 0;
@@ -94,20 +96,26 @@ export class Follower {
       moveToEnd(this.#settled, one);
       this.#frame = one.endFrame;
       this.#gap = one.part + 1;
+      this.#mayRetry = !isClear(one);
       this.#isLost &&= !isClear(one);
     }
     const since = Math.max(this.#recent.findLast(isClear)?.endFrame ?? 0, this.#frame);
     this.#isLost ||= speechFrames(preview.since(since)).length > LOST_FRAMES;
   }
 
+  /** The graph's own ways back lead from a word's end, which lies before this search. Its skips and jumps lead on. */
+  #costOfBeginning(gap: number): number {
+    const { back, wordPassed, jump } = this.#costs;
+    const behind = this.#gap - gap;
+    if (behind === 0 || (behind === 1 && this.#mayRetry)) return 0;
+    const elsewhere = this.#isLost ? ELSEWHERE_JUMPS * jump + DISTANCE_COST * Math.abs(behind) : Infinity;
+    return behind > 0 ? Math.min(back + wordPassed * behind, elsewhere) : elsewhere;
+  }
+
   #search(preview: Preview, kernels: Kernels): ReadPart[] {
     const costs = this.#costs;
     const graph = this.#openGraph;
-    const elsewhere = this.#isLost ? ELSEWHERE_JUMPS * costs.jump : Infinity;
-    for (const gap of graph.gaps.keys()) {
-      const distance = Math.abs(gap - this.#gap);
-      graph.weights[gap] = distance ? -elsewhere - DISTANCE_COST * distance : 0;
-    }
+    for (const gap of graph.gaps.keys()) graph.weights[gap] = -this.#costOfBeginning(gap);
     const emissions = emissionsOf(preview.since(this.#frame), costs, true);
     const path = atOnce(kernels.viterbi(emissions.scores, emissions.width, graph, BEAM_JUMPS * costs.jump));
     if (!path) return [];

@@ -186,6 +186,12 @@ describe('autoEnd', () => {
     expect(seconds - secondsOf(reading)).toBeLessThan(2);
   });
 
+  test('waits after a refrain that was misread, and so sounds like the last one', async () => {
+    const text = `${BOAT.replace('think ', '').replace('water', 'green water')} ${BOAT}`;
+    const reading = join(boat, silence(6), boat);
+    expect(await endsAt(join(reading, silence(1)), { text })).toBeGreaterThan(secondsOf(reading) - 1);
+  });
+
   test('waits where one choice is the beginning of another', async () => {
     const reading = join(boatPart(0, 5), silence(3), boatPart(5, 12));
     const seconds = await endsAt(join(reading, silence(4)), { choices: ['I think the little boat', BOAT] });
