@@ -18,7 +18,7 @@ const HESITATION_SECONDS = 0.25;
  * The share of the last word's phones that must be heard: where it runs on from the word before; after a hesitation;
  * and for a word alone, which is there to be practised.
  */
-const LEAST_HEARD = { runningOn: 0.3, afterHesitation: 0.7, alone: 0.6 };
+const LEAST_HEARD = { runningOn: 0.5, afterHesitation: 0.7, alone: 0.6 };
 
 type Place = 'within' | 'unclear end' | 'clear end';
 

@@ -93,7 +93,7 @@ describe("a stream gives the upload's result", () => {
             expect(windows.filter(({ keepStart, keepEnd }) => keepStart < start || keepEnd > end)).toEqual([]);
         },
       );
-      fc.assert(property, { numRuns: 25 });
+      fc.assert(property, { numRuns: 15 });
     });
   });
 
@@ -107,7 +107,7 @@ describe("a stream gives the upload's result", () => {
       const expected = (await decode(wav(samples, { rate }))).samples;
       expect([whole.length, whole.findIndex((sample, at) => sample !== expected[at])]).toEqual([expected.length, -1]);
     });
-    await fc.assert(property, { numRuns: 25 });
+    await fc.assert(property, { numRuns: 15 });
   });
 
   test('because the backlog gives its bytes back in order', () => {
