@@ -19,6 +19,8 @@ interface Streamed {
   endMs: number;
   /** For each word, from when its end was spoken until progress first had it. */
   lagsSeconds: number[];
+  /** It was neither refused nor cut. */
+  wasHeld: boolean;
 }
 
 async function atOwnPace(client: Phonemark, { samples, text }: Recording): Promise<Streamed> {
@@ -27,8 +29,9 @@ async function atOwnPace(client: Phonemark, { samples, text }: Recording): Promi
   const onProgress = ({ words }: Progress): void => {
     for (const { span } of words) if (!seenAt.has(span[0])) seenAt.set(span[0], (performance.now() - began) / 1000);
   };
-  const onInterrupted = (): never => {
-    throw new Error('A stream was refused or cut.');
+  let wasHeld = true;
+  const onInterrupted = (): void => {
+    wasHeld = false;
   };
   const stream = client.stream({ text, onProgress, onInterrupted });
   for (let end = MESSAGE_SAMPLES; end <= samples.length; end += MESSAGE_SAMPLES) {
@@ -39,7 +42,7 @@ async function atOwnPace(client: Phonemark, { samples, text }: Recording): Promi
   const { status, words } = await stream.end();
   if (status !== 'scored') throw new Error(`Not scored: ${text}`);
   const lagsSeconds = words.flatMap(({ span, end }) => (span && end ? (seenAt.get(span[0]) ?? Infinity) - end : []));
-  return { endMs: performance.now() - endedAt, lagsSeconds };
+  return { endMs: performance.now() - endedAt, lagsSeconds, wasHeld };
 }
 
 async function uploadMs(client: Phonemark, { audio, text }: Recording): Promise<number> {
@@ -94,7 +97,8 @@ export async function measureStreams(client: Phonemark, inspector: Inspector): P
     ['ms of CPU, 60 s', ...beside(long.cpu.stream, long.cpu.upload), 3],
     ['the same, 5 s', ...beside(short.cpu.stream, short.cpu.upload), 3],
     ['seconds until progress has a word: median', medianLag(long.streams), '', '', 0.6],
-    [`the same, among ${CROWD} streams of 60 s at once`, medianLag(together), '', '', 0.6],
+    [`streams held, of ${CROWD} of 60 s at once`, together.filter(({ wasHeld }) => wasHeld).length, '', '', 15],
+    ['their seconds until progress has a word: median', medianLag(together), '', '', 0.6],
     ['their ms from end to the result: median', median(together.map(({ endMs }) => endMs))],
     ["the isolate's peak MiB meanwhile", peakBytes / MIB, '', '', 100],
   ];
