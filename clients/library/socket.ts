@@ -41,7 +41,7 @@ export class StreamSocket {
     const credential = await credentialOf(options);
     if (this.#isClosed) return;
     const base = new URL(`${options.url.replace(/\/+$/, '')}/v1/stream`, globalThis.location?.href).href;
-    const socket = new (options.WebSocket ?? WebSocket)(base.replace(/^http/, 'ws'));
+    const socket: InstanceType<SocketClass> = new (options.WebSocket ?? WebSocket)(base.replace(/^http/, 'ws'));
     this.#socket = socket;
     socket.addEventListener('open', () => socket.send(JSON.stringify({ ...start, type: 'start', credential })));
     socket.addEventListener('message', ({ data }) => this.#receive(String(data)));

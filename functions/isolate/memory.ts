@@ -24,7 +24,7 @@ export const workBudget = new Budget({
 });
 
 /** What streams have worked out ahead of their ends. The two budgets above count against it, and never wait for it. */
-export const earlyWorkBudget = new Budget({ capacity: 54 * MIB });
+export const earlyWorkBudget = new Budget({ capacity: 50 * MIB });
 
 /** Objects that are storing a long recording. Each holds one row of 2 MB while it does. */
 export const handOverSlots = new Budget({ capacity: 3, keptForOtherTenants: 1 });
