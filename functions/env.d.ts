@@ -26,3 +26,9 @@ declare module '*.wasm' {
   const module: WebAssembly.Module;
   export default module;
 }
+
+/** The part of it that is used. Node's own types would hide what workerd lacks. */
+declare module 'node:zlib' {
+  export function deflateRawSync(text: string): Uint8Array;
+  export function inflateRawSync(bytes: Uint8Array): Uint8Array;
+}

@@ -111,9 +111,8 @@ export interface Entry {
   tenant: string;
   tokenId?: string;
   createdAt: string;
+  expiresAt: string;
   billableSeconds: number;
-  /** The ledger may have a smaller bill for it already, which this one raises. */
-  replacesCut?: boolean;
   /** Null once it is erased or has expired. */
   labels: { subject?: string; reference?: string } | null;
 }

@@ -23,6 +23,8 @@ export const MAX_PROMPT_PHONES = 30_000;
 export const MAX_FIELD_BYTES = 256 * 1024;
 /** Of an Idempotency-Key. */
 export const MAX_KEY_CHARACTERS = 255;
+/** Begins an Idempotency-Key that the library makes up and shows to no one. It need not be remembered for long. */
+export const ONE_CALL_KEY_PREFIX = 'phonemark-call-';
 /** Of a list. */
 export const MAX_PAGE_ROWS = 100;
 export const MAX_METADATA_BYTES = 4096;

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Usage } from '../../shared/accounts.ts';
 import type { Assessment, CheckedPrompt, Page, Summary } from '../../shared/assessment.ts';
+import { ONE_CALL_KEY_PREFIX } from '../../shared/limits.ts';
 import type {
   Fields,
   ListQuery,
@@ -118,7 +119,7 @@ export class Phonemark {
 
   private post(
     request: AssessRequest,
-    { idempotencyKey = newKey(), ...options }: AssessOptions,
+    { idempotencyKey = ONE_CALL_KEY_PREFIX + newKey(), ...options }: AssessOptions,
     prefer?: object,
   ): Promise<Assessment> {
     const headers = { ...prefer, ...(idempotencyKey && { 'Idempotency-Key': idempotencyKey }) };

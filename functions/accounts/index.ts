@@ -5,7 +5,7 @@ import type { Token } from '../../shared/requests.ts';
 import { type Identity, identify, issueToken } from './credentials.ts';
 import { findAccount, forgetAccounts } from './directory.ts';
 import { createKey, listKeys, revokeKey } from './keys.ts';
-import { bill, pruneLedger, raiseBill, readMonth, readUsage } from './ledger.ts';
+import { bill, type MonthQuery, pruneLedger, readMonth, readUsage } from './ledger.ts';
 import { listRecords, type RecordFilter, record } from './records.ts';
 import { freezeUsage, reportToStripe } from './stripe.ts';
 import { changeTenant, createTenant, listTenants, readTenant } from './tenants.ts';
@@ -54,7 +54,7 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
   /** Bills an assessment and brings its record up to date, both or neither. It is safe to repeat. */
   async enter(entry: Entry): Promise<void> {
     const { DB } = this.env;
-    await DB.batch([bill(DB, entry), ...(entry.replacesCut ? raiseBill(DB, entry) : []), ...(await record(DB, entry))]);
+    await DB.batch([bill(DB, entry), ...(await record(DB, entry))]);
   }
 
   listRecords(tenant: string, query: RecordFilter): ReturnType<typeof listRecords> {
@@ -65,8 +65,8 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
     return readUsage(this.env.DB, tenant, from, to);
   }
 
-  readMonth(tenant: string, month: string, ids: string[]): ReturnType<typeof readMonth> {
-    return readMonth(this.env.DB, tenant, month, ids);
+  readMonth(tenant: string, query: MonthQuery): ReturnType<typeof readMonth> {
+    return readMonth(this.env.DB, tenant, query);
   }
 
   /** To the address that the tenant has now, so that mending it mends the retries too. */
@@ -76,7 +76,7 @@ export class Accounts extends WorkerEntrypoint<Cloudflare.Env> {
 
   /** Throws unless the database can be reached and has had its latest migration. */
   async requireDatabase(): Promise<void> {
-    await this.env.DB.prepare('SELECT 1 FROM token_records LIMIT 0').run();
+    await this.env.DB.prepare('SELECT 1 FROM bills LIMIT 0').run();
   }
 
   async runHourly(): Promise<void> {

@@ -27,7 +27,7 @@ import { usage } from './usage.ts';
 export const app = new OpenAPIHono<Api>({ strict: false });
 app.use(async (c, next) => {
   c.set('startedAt', Date.now());
-  if (c.req.method === 'POST') holdBackLongWork();
+  if (c.req.method === 'POST') holdBackLongWork(c);
   await next();
   if (!c.res.ok) await drain(c.req.raw);
   c.header('Cache-Control', 'no-store');

@@ -1,8 +1,8 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Assessment, Summary } from '../../shared/assessment.ts';
 import { Problem } from '../../shared/problem.ts';
-import { holdBackLongWork } from '../isolate/turns.ts';
-import { type Payloads, receive } from './hand-over.ts';
+import { holdBackLongWork, letLongWorkGoOn } from '../isolate/turns.ts';
+import { isInline, type Payloads, receiveInline, receiveStreams } from './hand-over.ts';
 import { deletePersonalData, Outbox, type Recipient } from './outbox.ts';
 import { present } from './present.ts';
 import { Scoring, type Stages, type Timings, takeLeases } from './scoring.ts';
@@ -19,7 +19,7 @@ import {
   type Streamed,
   type Terms,
 } from './state.ts';
-import { Store } from './store.ts';
+import { type Changes, Store } from './store.ts';
 import { type Appended, appendAudio, closeStream, type StreamEnd } from './streamed.ts';
 import { type FiledTally, filedTallyOf } from './tally.ts';
 
@@ -79,26 +79,44 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   }
 
   async #receive(terms: Terms, payloads: Payloads): Promise<Replay | 'busy'> {
-    // The alarm comes first, to clear up after a hand-over that dies half-way.
-    await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
-    try {
-      await receive(this.#store, { tenant: terms.tenant, tokenId: terms.tokenId }, payloads);
-    } catch (error) {
-      this.#store.remove('submission', 'audio');
-      // RPC would carry the Problem as a plain error.
-      if (error instanceof Problem) return 'busy';
-      throw error;
+    const isWhole = isInline(payloads);
+    if (!isWhole) {
+      // The alarm comes first, to clear up after a hand-over that dies half-way.
+      await this.#setWatchdog();
+      try {
+        await receiveStreams(this.#store, { tenant: terms.tenant, tokenId: terms.tokenId }, payloads);
+      } catch (error) {
+        this.#dropReceived();
+        // RPC would carry the Problem as a plain error.
+        if (error instanceof Problem) return 'busy';
+        throw error;
+      }
     }
     const before = this.#store.state;
     const wasErased = terms.replacesCut ? !before?.facts : before !== undefined;
     if (wasErased) {
-      this.#store.remove('submission', 'audio');
+      this.#dropReceived();
       return 'gone';
     }
-    if (before) this.#store.remove('result');
     const state = before ? replacingState(terms, before) : newState(terms, Date.now());
-    if (isStreaming(state) || !this.#start(state)) this.#store.state = state;
-    return present(this.#id, state, this.#store);
+    // No await comes between these writes, so they are one commit.
+    const alarm = isWhole && this.#setWatchdog(state.stream?.openUntil);
+    this.#saveAndStart(state, receiveInline(this.#store, payloads));
+    const assessment = present(this.#id, state, this.#store);
+    await alarm;
+    return assessment;
+  }
+
+  #dropReceived(): void {
+    for (const name of ['submission', 'audio']) this.#store.long.remove(name);
+  }
+
+  #setWatchdog(time = Date.now() + WATCHDOG_MS): Promise<void> {
+    return this.ctx.storage.setAlarm(time);
+  }
+
+  #saveAndStart(state: State, changes: Changes): void {
+    if (isStreaming(state) || !this.#start(state, changes)) this.#store.save(state, changes);
   }
 
   /** The next piece of a stream that `submit` opened. */
@@ -110,9 +128,13 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   async close(bytes: Uint8Array, end: StreamEnd): Promise<Appended> {
     const outcome = appendAudio(this.#store, bytes);
     if (outcome !== 'stored') return outcome;
-    await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
-    await closeStream(this.#store, end);
+    await this.#setWatchdog();
+    await this.#closeStream(end);
     return this.#store.state?.facts ? 'stored' : 'gone';
+  }
+
+  #closeStream(end: StreamEnd): Promise<void> {
+    return closeStream(this.#store, end, (state, changes) => this.#saveAndStart(state, changes));
   }
 
   /** The stream that is stored here, if it was made with that request. */
@@ -134,7 +156,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     const assessment = this.#find(reader);
     const state = this.#store.state;
     if (assessment && state?.fetchableUntil && reader.subject === undefined) {
-      this.#store.state = { ...state, fetchableUntil: undefined };
+      this.#store.save({ ...state, fetchableUntil: undefined });
       this.#sendSoon();
     }
     return assessment;
@@ -151,7 +173,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     if (!state) return 'absent';
     if (!mayRead(state, reader)) return 'gone';
     if (!state.attempt && !isListed(state)) return 'expired';
-    if (!state.subjectIndex) this.#store.state = { ...state, subjectIndex };
+    if (!state.subjectIndex) this.#store.save({ ...state, subjectIndex });
     return filedTallyOf(present(this.#id, state, this.#store));
   }
 
@@ -159,7 +181,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   audioRow(reader: Reader, row: number): Uint8Array | null {
     const state = this.#store.state;
     const kept = mayRead(state, reader) && !isExpired(state) && (state.audioUntil ?? 0) > Date.now();
-    return (kept && !isStreaming(state) && this.#store.audioRow(row)) || null;
+    return (kept && !isStreaming(state) && this.#store.long.row('audio', row)) || null;
   }
 
   /** For the limits that an upload's isolate keeps. Null if nothing is stored here. */
@@ -179,7 +201,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     // This answer may never reach the caller. With an Idempotency-Key a retry could follow, so the result stays held.
     const isOnlyHeld = !state.attempt && (state.heldUntil ?? 0) > Date.parse(state.expiresAt);
     if (isOnlyHeld && !state.facts.fingerprint) {
-      this.#store.state = { ...state, heldUntil: undefined };
+      this.#store.save({ ...state, heldUntil: undefined });
       this.#sendSoon();
     }
     return { assessment, timings: this.#scoring.timings };
@@ -199,19 +221,19 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     const state = this.#store.state;
     if (mayRead(state, reader)) deletePersonalData(this.#store, { ...state, subjectIndex: undefined });
     else if (state || !expected) return;
-    else this.#store.state = earlyTombstone(reader.tenant, Date.now());
+    else this.#store.save(earlyTombstone(reader.tenant, Date.now()));
     await this.#sendErasure();
   }
 
   async #sendErasure(): Promise<void> {
-    await this.ctx.storage.setAlarm(Date.now() + WATCHDOG_MS);
+    await this.#setWatchdog();
     this.#sendSoon();
   }
 
   override async alarm(): Promise<void> {
     const { storage } = this.ctx;
     const state = this.#store.state;
-    if (!state) return this.#receiving ? storage.setAlarm(Date.now() + WATCHDOG_MS) : storage.deleteAll();
+    if (!state) return this.#receiving ? this.#setWatchdog() : this.#store.deleteAll();
     const openUntil = state.stream?.openUntil;
     if (openUntil && openUntil > Date.now()) return storage.setAlarm(openUntil);
     if (state.attempt) {
@@ -220,7 +242,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
       await storage.setAlarm(
         Math.max(Date.now() + WAIT_MS.least + Math.round(waited * Math.random()), this.#scoring.pausedUntil),
       );
-      if (openUntil) await closeStream(this.#store, { isCut: true });
+      if (openUntil) await this.#closeStream({ isCut: true });
       await this.#run();
     }
     await this.#send();
@@ -234,21 +256,21 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   }
 
   /** False if it must wait for a lease, which does not count as a run. */
-  #start(state: State): boolean {
+  #start(state: State, changes?: Changes): boolean {
     const release = takeLeases(state);
     if (!release) return false;
-    this.#running = this.#score(state, release).finally(() => {
+    this.#running = this.#score(state, changes, release).finally(() => {
       this.#running = undefined;
     });
     return true;
   }
 
-  async #score(state: State, release: () => void): Promise<void> {
+  async #score(state: State, changes: Changes | undefined, release: () => void): Promise<void> {
     try {
-      if (this.#scoring.begin(state)) await this.#scoring.run(this.entrypoints);
+      if (this.#scoring.begin(state, changes)) await this.#scoring.run(this.entrypoints);
     } finally {
       release();
-      holdBackLongWork();
+      holdBackLongWork(this);
     }
     this.#sendSoon();
   }
@@ -256,6 +278,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
   #send(): Promise<void> {
     this.#sending ??= this.#outbox.process(this.entrypoints.Accounts).finally(() => {
       this.#sending = undefined;
+      letLongWorkGoOn(this);
     });
     return this.#sending;
   }

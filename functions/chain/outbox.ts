@@ -6,7 +6,7 @@ import { log } from '../log.ts';
 import { subjectAt } from './objects.ts';
 import { present } from './present.ts';
 import { type Delivery, isListed, readableUntil, type State, tombstone } from './state.ts';
-import type { Store } from './store.ts';
+import { NO_ARTIFACTS, type Store } from './store.ts';
 import { filedTallyOf } from './tally.ts';
 
 /** Between tries. A webhook is given up after the last, about a day in all. */
@@ -30,8 +30,8 @@ function deletionTime(state: State): number {
 }
 
 export function deletePersonalData(store: Store, state: State): void {
-  store.remove('submission', 'result', 'audio');
-  store.state = tombstone(state, Date.now());
+  store.long.remove('audio');
+  store.save(tombstone(state, Date.now()), NO_ARTIFACTS);
 }
 
 export class Outbox {
@@ -56,16 +56,16 @@ export class Outbox {
       const webhookAt = outbox.webhook?.dueAt ?? Infinity;
       const now = Date.now();
       if (deletionTime(state) <= now) {
-        deletePersonalData(store, state);
+        // A tombstone is written only if it has to stay.
+        const left = tombstone(state, now);
+        if (left.goneUntil! <= now && (await this.#report(accounts, left))) return store.deleteAll();
+        if (store.state?.facts) deletePersonalData(store, store.state);
       } else if (audioUntil <= now) {
-        store.remove('audio');
-        store.state = { ...state, audioUntil: undefined };
+        store.long.remove('audio');
+        store.save({ ...state, audioUntil: undefined });
       } else if (ledgerAt <= now) {
-        // Both are safe to repeat, so they share one message, and the subject's costs no row here.
-        const entered = (await Promise.all([this.#enterInLedger(accounts, state), this.tellSubject(state)])).every(
-          Boolean,
-        );
-        if (entered && goneUntil <= now) return this.#storage.deleteAll();
+        const entered = await this.#report(accounts, state);
+        if (entered && goneUntil <= now) return store.deleteAll();
         const step = Math.min(outbox.ledger!.tries, LAST_LEDGER_RETRY);
         this.#update(state, { ledger: entered ? undefined : retry(outbox.ledger!, step) });
       } else if (webhookAt <= now) {
@@ -74,7 +74,7 @@ export class Outbox {
       } else {
         const tombstoneEnd = outbox.ledger ? Infinity : goneUntil;
         const next = Math.min(deletionTime(state), audioUntil, ledgerAt, webhookAt, tombstoneEnd);
-        return next <= now ? this.#storage.deleteAll() : this.#storage.setAlarm(next);
+        return next <= now ? store.deleteAll() : this.#storage.setAlarm(next);
       }
     }
   }
@@ -86,7 +86,14 @@ export class Outbox {
     const updated = { ...state.outbox, ...outbox };
     // A tombstone points to its subject no longer than it must.
     const subjectIndex = state.facts || updated.ledger ? state.subjectIndex : undefined;
-    this.#store.state = { ...state, subjectIndex, outbox: updated };
+    const isOnlyReported = 'ledger' in outbox && !outbox.ledger && subjectIndex === state.subjectIndex;
+    // A report that is forgotten is only made again, the next time that the alarm rings.
+    this.#store[isOnlyReported ? 'remember' : 'save']({ ...state, subjectIndex, outbox: updated });
+  }
+
+  /** To the ledger and the subject. Both are safe to repeat, so they share one message of the outbox. */
+  async #report(accounts: Recipient, state: State): Promise<boolean> {
+    return (await Promise.all([this.#enterInLedger(accounts, state), this.tellSubject(state)])).every(Boolean);
   }
 
   /** Files the tally of an assessment that has ended, or has one that is gone forgotten. */
@@ -104,10 +111,10 @@ export class Outbox {
   }
 
   async #enterInLedger(accounts: Recipient, state: State): Promise<boolean> {
-    const { tenant, tokenId, createdAt, billableSeconds, replacesCut, facts } = state;
+    const { tenant, tokenId, createdAt, expiresAt, billableSeconds, facts } = state;
     const labels = facts && isListed(state) ? { subject: facts.subject, reference: facts.reference } : null;
     try {
-      await accounts.enter({ id: this.#id, tenant, tokenId, createdAt, billableSeconds, replacesCut, labels });
+      await accounts.enter({ id: this.#id, tenant, tokenId, createdAt, expiresAt, billableSeconds, labels });
       return true;
     } catch (error) {
       log('ledger_failed', { assessment: this.#id, error: String(error) });
@@ -127,7 +134,7 @@ export class Outbox {
       const current = this.#store.state;
       if (failure && isTooLarge && current?.facts) {
         // Stored first, because the receiver may fetch the result before it answers.
-        this.#store.state = { ...current, fetchableUntil: Date.now() + FETCHABLE_MS };
+        this.#store.save({ ...current, fetchableUntil: Date.now() + FETCHABLE_MS });
         const { words, practice, ...rest } = assessment;
         ({ failure } = await accounts.sendWebhook(state.tenant, { ...rest, truncated: true }, state.replacesCut));
       }

@@ -23,7 +23,7 @@ export function present(
   { createdAt, expiresAt, tokenId, facts, attempt, failure, billableSeconds: billed }: State,
   store: Store,
 ): Assessment {
-  const judgement = attempt ? undefined : (store.read('result')?.artifact as Judgement | undefined);
+  const judgement = attempt ? undefined : store.judgement();
   const { choices, timedSeconds, subject, reference, metadata, audio } = facts!;
   return {
     id,

@@ -8,8 +8,8 @@ import { Admission } from '../isolate/admission.ts';
 import { workBudget } from '../isolate/memory.ts';
 import { giveWay, scoringSlots } from '../isolate/turns.ts';
 import { log } from '../log.ts';
-import { endedState, type Stage, type State, settingsOf } from './state.ts';
-import type { Result, Store } from './store.ts';
+import { endedState, type Stage, type State, settingsOf, startedState } from './state.ts';
+import { type Changes, NO_ARTIFACTS, packJudgement, type Result, type Store } from './store.ts';
 import { readStreamed } from './streamed.ts';
 
 const MOST_RUNS_ALONE = 5;
@@ -54,17 +54,16 @@ export class Scoring {
     this.#store = store;
   }
 
-  /** Notes that a run has begun. After too many runs alone from one stage, it ends the assessment and gives false. */
-  begin(state: State): boolean {
+  /**
+   * Notes that a run has begun, in one write with the `changes`. After too many runs alone from one stage, it ends the
+   * assessment and gives false.
+   */
+  begin(state: State, changes?: Changes): boolean {
     const { started, runsAlone, stage } = state.attempt!;
-    const next = started ? (this.#store.read('result')?.next ?? 'align') : stage;
+    const next = started ? (this.#store.result()?.next ?? 'align') : stage;
     const runs = next === stage ? runsAlone : 0;
     if (runs >= MOST_RUNS_ALONE) this.#end(state);
-    else
-      this.#store.state = {
-        ...state,
-        attempt: { ...state.attempt!, started: true, runsAlone: runs + Number(started), stage: next },
-      };
+    else this.#store.save(startedState(state, { runsAlone: runs + Number(started), stage: next }), changes);
     return runs < MOST_RUNS_ALONE;
   }
 
@@ -75,7 +74,7 @@ export class Scoring {
       // Storing a passage and reading it back are a long step each.
       await giveWay(this.#store.state?.facts?.audio.durationSeconds ?? 0);
       // After a deploy, what another model made is of no use.
-      let result = this.#store.read('result');
+      let result = this.#store.result();
       if (result?.artifact.model !== model) result = undefined;
       // The state is read again after every await: the assessment may have been erased meanwhile.
       for (let state = this.#store.state; state?.attempt; state = this.#store.state) {
@@ -86,7 +85,8 @@ export class Scoring {
         result = await this.#call(stages, result);
         this.timings[stage] = Date.now() - started;
         if (result.artifact.model !== model) throw new Error('The stage has another model.');
-        if (this.#store.state?.attempt) this.#store.write('result', result);
+        // The judgement is stored with the end.
+        if (result.next && this.#store.state?.attempt) await this.#store.checkpoint(result);
       }
     } catch (error) {
       const runs = this.#store.state?.attempt?.runsAlone ?? 0;
@@ -98,18 +98,22 @@ export class Scoring {
   async #call({ Align, Classify, Aggregate }: Stages, before?: Result): Promise<Result> {
     if (before?.next === 'classify') return { next: 'aggregate', artifact: await Classify.run(before.artifact) };
     if (before?.next === 'aggregate') return { next: null, artifact: await Aggregate.run(before.artifact) };
-    const { facts, stream } = this.#store.state!;
-    const submission = { ...this.#store.read('submission')!, ...settingsOf(facts!) };
-    if (stream) submission.samples = await readStreamed(this.#store);
-    return { next: 'classify', artifact: await Align.run(submission) };
+    return { next: 'classify', artifact: await this.#submission().then((submission) => Align.run(submission)) };
   }
 
-  /** Deletes the samples, and puts the bill in the outbox in the same write. */
+  /** The call takes a copy, so no variable may keep this one while the stage runs: five minutes of samples are 10 MB. */
+  async #submission(): Promise<Submission> {
+    const { facts, stream } = this.#store.state!;
+    const submission = { ...this.#store.submission(), ...settingsOf(facts!) };
+    if (stream) submission.samples = await readStreamed(this.#store);
+    return submission;
+  }
+
+  /** One write deletes the samples, stores the judgement, and puts the bill in the outbox. */
   #end(state: State, judgement?: Judgement): void {
-    this.#store.remove('submission');
-    if (state.stream && !state.audioUntil) this.#store.remove('audio');
-    if (!judgement) this.#store.remove('result');
-    this.#store.state = endedState(state, billableSeconds(state.facts!, judgement), Date.now());
+    if (state.stream && !state.audioUntil) this.#store.long.remove('audio');
+    const ended = endedState(state, billableSeconds(state.facts!, judgement), Date.now());
+    this.#store.save(ended, { ...NO_ARTIFACTS, judgement: judgement ? packJudgement(judgement) : null });
     // A request that is waiting logs these fields itself.
     if (!state.attempt?.awaited)
       log('assessment', {

@@ -2,7 +2,7 @@
 
 import type { Assessment } from '../../shared/assessment.ts';
 
-export const FORMAT = 3;
+export const FORMAT = 4;
 
 export type Stage = 'align' | 'classify' | 'aggregate';
 
@@ -19,6 +19,8 @@ export interface Facts
     Partial<Settings> {
   /** With an Idempotency-Key: a digest of the request. */
   fingerprint?: string;
+  /** The library made that key up for one call, and no later call can have it. */
+  isKeyOfOneCall?: boolean;
 }
 
 /** The progress of scoring. */
@@ -106,6 +108,8 @@ export const RECENT_MS = 15 * 60_000;
 /** A stream's Worker writes to its object every ten seconds. */
 export const ABANDONED_MS = 30_000;
 const IDEMPOTENCY_MS = 30 * 86_400_000;
+/** However many retries the library is given, one call is over by then. */
+const LONGEST_CALL_MS = 86_400_000;
 const HELD_FOR_REQUEST_MS = 60_000;
 /** An answer can be lost unnoticed, and the library's retries may then take four timeouts of two minutes. */
 const HELD_FOR_RETRIES_MS = 600_000;
@@ -138,6 +142,11 @@ export function isStreaming(state?: State): state is State & { facts: Facts; att
   return state?.stream?.openUntil !== undefined;
 }
 
+/** A run is noted before its stages are called. */
+export function startedState(state: State, progress?: Pick<Attempt, 'runsAlone' | 'stage'>): State {
+  return { ...state, attempt: { ...state.attempt!, ...progress, started: true } };
+}
+
 /** If scoring took over half of the retention, the retention begins again, so that the result can still be read. */
 export function endedState(state: State, billableSeconds: number, now: number): State {
   const created = Date.parse(state.createdAt);
@@ -154,14 +163,19 @@ export function endedState(state: State, billableSeconds: number, now: number): 
   };
 }
 
+function keyRememberedUntil({ facts, createdAt }: State, now: number): number {
+  if (!facts?.fingerprint) return now;
+  return facts.isKeyOfOneCall ? Date.parse(createdAt) + LONGEST_CALL_MS : now + IDEMPOTENCY_MS;
+}
+
 /**
  * What is left after erasure or expiry. It stays until the ledger and the subject know, while an Idempotency-Key
  * may be retried, and while a token's unbilled work may be asked after.
  */
 export function tombstone(state: State, now: number): State {
-  const { format, tenant, tokenId, subjectIndex, createdAt, expiresAt, billableSeconds, replacesCut, facts } = state;
+  const { format, tenant, tokenId, subjectIndex, createdAt, expiresAt, billableSeconds, replacesCut } = state;
   const goneUntil = Math.max(
-    facts?.fingerprint ? now + IDEMPOTENCY_MS : now,
+    keyRememberedUntil(state, now),
     tokenId && !billableSeconds ? Date.parse(createdAt) + RECENT_MS : now,
   );
   const outbox = { ledger: { tries: 0, dueAt: now } };

@@ -1,120 +1,128 @@
 // What one assessment keeps in its object's SQLite storage. docs/architecture.md describes the format.
+// Cloudflare bills each row that is written or deleted, whatever its size, so all that fits shares the state's row.
 
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Alignment, Classification, Submission } from '../../engine/artifacts.ts';
 import { pack, unpack } from '../../engine/packing.ts';
 import type { Judgement } from '../../shared/assessment.ts';
-import { type Format1, type Format2, fromFormat1, fromFormat2 } from './formats.ts';
-import { FORMAT, type State } from './state.ts';
+import { MIB } from '../../shared/limits.ts';
+import { type Format1, type Format2, type Format3, upgraded } from './formats.ts';
+import { LongValues, tight } from './long-values.ts';
+import type { State } from './state.ts';
 
-/** A row holds 2 MB at most. */
-const ROW_BYTES = 1_900_000;
+/** The most of each that goes in the state's row. Together they leave enough for the largest state. */
+const MOST_SHARED_BYTES = { submission: MIB, result: MIB / 4, judgement: MIB / 4 };
 
-/** The last stage's result. Each takes the place of the one before, since rows written cost more than CPU. */
+type Name = keyof typeof MOST_SHARED_BYTES;
+type Shared = Partial<Record<Name, Uint8Array>>;
+/** Each that is named is replaced by its bytes, or deleted by null. */
+export type Changes = Partial<Record<Name, Uint8Array | null>>;
+
+/** The last stage's result. Each takes the place of the one before. */
 export type Result =
   | { next: 'classify'; artifact: Alignment }
   | { next: 'aggregate'; artifact: Classification }
   | { next: null; artifact: Judgement };
 
-interface Artifacts {
-  submission: Submission;
-  result: Result;
+export const NO_ARTIFACTS: Changes = { submission: null, result: null, judgement: null };
+
+/** It is kept for weeks, and so takes a tenth of the space. */
+export function packJudgement(judgement: Judgement): Uint8Array {
+  return deflateRawSync(JSON.stringify(judgement));
 }
 
-type Name = keyof Artifacts | 'audio';
-
 export class Store {
-  readonly #kv: SyncKvStorage;
+  /** The audio, and artifacts that are too large for the state's row. */
+  readonly long: LongValues;
+  readonly #storage: DurableObjectStorage;
+  /** Without its row's artifacts: a thousand objects may be waiting in one isolate. */
+  #state: State | undefined;
 
   constructor(storage: DurableObjectStorage) {
-    this.#kv = storage.kv;
+    this.#storage = storage;
+    this.long = new LongValues(storage.kv);
   }
 
   get state(): State | undefined {
-    const state = this.#kv.get<State | Format2 | Format1>('state');
-    if (state?.format === 1) return this.#rewriteFormat1(state);
-    if (state?.format === 2) return fromFormat2(state);
-    const format: number = state?.format ?? FORMAT;
-    if (format !== FORMAT) throw new Error(`This release cannot open stored format ${format}.`);
-    return state;
+    this.#state ??= this.#open();
+    return this.#state;
   }
 
-  set state(state: State) {
-    this.#kv.put('state', state);
+  #open(): State | undefined {
+    const row = this.#storage.kv.get<(State | Format3 | Format2 | Format1) & { artifacts?: Shared }>('state');
+    if (!row) return undefined;
+    const { artifacts, ...state } = row;
+    if (state.format === 1) this.#rewriteFormat1(state);
+    return upgraded(state);
   }
 
-  /** Format 1 kept each stage's artifact under its own name. */
-  #rewriteFormat1(state: Format1): State {
-    const artifact = this.#read<Judgement>('judgement');
-    if (artifact) this.write('result', { next: null, artifact });
-    for (const name of ['alignment', 'classification', 'judgement']) this.#trim(name, 0);
-    this.state = fromFormat2(fromFormat1(state));
-    return this.state;
+  /** Format 1 kept each stage's artifact under its own name, as MessagePack. */
+  #rewriteFormat1(state: Format1): void {
+    const packed = this.long.read('judgement');
+    for (const name of ['alignment', 'classification', 'judgement']) this.long.remove(name);
+    this.save(upgraded(state), { judgement: packed && packJudgement(unpack(packed)) });
   }
 
-  /** An artifact's rows are `name/0`, `name/1` and so on. They are counted first, so that only one is in memory beside the whole. */
-  #read<T>(name: string): T | undefined {
-    const row = (index: number): Uint8Array | undefined => this.#kv.get(`${name}/${index}`);
-    let count = 0;
-    let last = row(0);
-    if (!last) return undefined;
-    for (let next = row(++count); next; next = row(++count)) last = next;
-    if (count === 1) return unpack(last);
-    const whole = new Uint8Array((count - 1) * ROW_BYTES + last.length);
-    for (let index = 0; index < count; index++) whole.set(row(index)!, index * ROW_BYTES);
-    return unpack(whole);
+  #shared(): Shared {
+    return this.#storage.kv.get<{ artifacts?: Shared }>('state')?.artifacts ?? {};
   }
 
-  /** Deletes all but the first `rows`. */
-  #trim(name: string, rows: number): void {
-    for (let row = rows; this.#kv.delete(`${name}/${row}`); row++);
+  #read(name: Name): Uint8Array | undefined {
+    return this.#shared()[name] ?? this.long.read(name);
   }
 
-  read<Kind extends keyof Artifacts>(name: Kind): Artifacts[Kind] | undefined {
-    return this.#read(name);
+  submission(): Submission {
+    return unpack(this.#read('submission')!);
   }
 
-  write<Kind extends keyof Artifacts>(name: Kind, artifact: Artifacts[Kind]): void {
-    this.writeBytes(name, pack(artifact));
+  result(): Result | undefined {
+    const bytes = this.#read('result');
+    return bytes && unpack(bytes);
   }
 
-  writeBytes(name: Name, whole: Uint8Array): void {
-    const rows = Math.ceil(whole.length / ROW_BYTES);
-    for (let row = 0; row < rows; row++)
-      this.#kv.put(`${name}/${row}`, whole.slice(row * ROW_BYTES, (row + 1) * ROW_BYTES));
-    this.#trim(name, rows);
+  /** Of an assessment that has ended. Formats 2 and 3 kept it as the last stage's result. */
+  judgement(): Judgement | undefined {
+    const bytes = this.#read('judgement');
+    if (!bytes) return this.result()?.artifact as Judgement | undefined;
+    return JSON.parse(new TextDecoder().decode(inflateRawSync(bytes)));
   }
 
-  /** Holds one row in memory at a time. It returns the number of bytes. */
-  async writeStream(name: Name, stream: ReadableStream<Uint8Array>, signal?: AbortSignal): Promise<number> {
-    const buffer = new Uint8Array(ROW_BYTES);
-    let rows = 0;
-    let size = 0;
-    const write = (piece: Uint8Array): void => {
-      for (let at = 0; at < piece.length; ) {
-        const filled = size % ROW_BYTES;
-        const count = Math.min(piece.length - at, ROW_BYTES - filled);
-        buffer.set(piece.subarray(at, at + count), filled);
-        at += count;
-        size += count;
-        if (size % ROW_BYTES === 0) this.#kv.put(`${name}/${rows++}`, buffer);
-      }
-    };
-    await stream.pipeTo(new WritableStream({ write }), { signal });
-    if (size % ROW_BYTES) this.#kv.put(`${name}/${rows++}`, buffer.slice(0, size % ROW_BYTES));
-    this.#trim(name, rows);
-    return size;
+  /** Deletes the rows that the changes leave over, and gives those that are to be written. */
+  #rowsFor(state: State, changes: Changes): [key: string, value: unknown][] {
+    const keepsNone = Object.keys(MOST_SHARED_BYTES).every((name) => changes[name as Name] !== undefined);
+    const artifacts = keepsNone ? {} : this.#shared();
+    const rows: [string, unknown][] = [];
+    for (const [name, bytes] of Object.entries(changes) as [Name, Uint8Array | null | undefined][]) {
+      if (bytes === undefined) continue;
+      const isShared = bytes !== null && bytes.length <= MOST_SHARED_BYTES[name];
+      if (isShared) artifacts[name] = tight(bytes);
+      else delete artifacts[name];
+      if (bytes && !isShared) rows.push(...this.long.rowsFor(name, bytes));
+      else this.long.remove(name);
+    }
+    this.#state = state;
+    return [...rows, ['state', { ...state, artifacts }]];
   }
 
-  remove(...names: Name[]): void {
-    for (const name of names) this.#trim(name, 0);
+  /** All that is written before the next await is one commit, and nothing leaves the object until that is durable. */
+  save(state: State, changes: Changes = {}): void {
+    for (const [key, value] of this.#rowsFor(state, changes)) this.#storage.kv.put(key, value);
   }
 
-  /** A stream's rows may have any size under the limit. */
-  writeAudioRow(row: number, bytes: Uint8Array): void {
-    this.#kv.put(`audio/${row}`, bytes);
+  /** The next stage does not wait for this commit. If a crash loses it, the stage that made it runs again. */
+  checkpoint(result: Result): Promise<void> {
+    const rows = this.#rowsFor(this.state!, { result: pack(result) });
+    return this.#storage.put(Object.fromEntries(rows), { allowUnconfirmed: true });
   }
 
-  audioRow(row: number): Uint8Array | undefined {
-    return this.#kv.get(`audio/${row}`);
+  /** For a change that is safe to lose, and so not worth a row. It is written with the next one. */
+  remember(state: State): void {
+    this.#state = state;
+  }
+
+  /** The alarm too. */
+  deleteAll(): Promise<void> {
+    this.#state = undefined;
+    return this.#storage.deleteAll();
   }
 }

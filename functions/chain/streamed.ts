@@ -10,7 +10,7 @@ import { workBytes } from '../isolate/memory.ts';
 import { giveWay } from '../isolate/turns.ts';
 import { sha256 } from '../sha256.ts';
 import { ABANDONED_MS, isStreaming, type State } from './state.ts';
-import type { Store } from './store.ts';
+import type { Changes, Store } from './store.ts';
 
 export interface StreamEnd {
   /** It did not reach its end. */
@@ -27,16 +27,16 @@ export function appendAudio(store: Store, bytes: Uint8Array): Appended {
   if (!isStreaming(state)) return state?.facts ? 'closed' : 'gone';
   const { stream } = state;
   const rows = stream.rows + Number(bytes.length > 0);
-  if (bytes.length) store.writeAudioRow(stream.rows, bytes);
-  store.state = {
+  if (bytes.length) store.long.writeRow('audio', stream.rows, bytes);
+  store.save({
     ...state,
     stream: { ...stream, rows, bytes: stream.bytes + bytes.length, openUntil: Date.now() + ABANDONED_MS },
-  };
+  });
   return 'stored';
 }
 
 function* audioRows(store: Store, first: number): Generator<Uint8Array> {
-  for (let index = first, row = store.audioRow(index); row; row = store.audioRow(++index)) yield row;
+  for (let index = first, row = store.long.row('audio', index); row; row = store.long.row('audio', ++index)) yield row;
 }
 
 /** An upload's times count from the end of its body, and so do a stream's. */
@@ -50,24 +50,28 @@ function begunAgain(state: State, now: number): State {
   };
 }
 
-/** Makes it an assessment like any other that waits for its stages. */
-export async function closeStream(store: Store, { isCut, aligned }: StreamEnd): Promise<void> {
+/** Makes it an assessment like any other that waits for its stages, and has `save` store that. */
+export async function closeStream(
+  store: Store,
+  { isCut, aligned }: StreamEnd,
+  save: (state: State, changes: Changes) => void,
+): Promise<void> {
   const open = store.state;
   if (!isStreaming(open)) return;
   const { sampleRate, bytes } = open.stream;
-  store.writeAudioRow(0, wavHeader(sampleRate, bytes));
+  store.long.writeRow('audio', 0, wavHeader(sampleRate, bytes));
   const hash = await sha256(audioRows(store, 0));
   const { state } = store;
   if (!isStreaming(state) || state.stream.bytes !== bytes) return;
   const { facts, attempt, stream } = state;
   const seconds = aligned?.seconds ?? bytes / 2 / sampleRate;
-  if (aligned) store.writeBytes('result', aligned.result);
-  store.state = {
+  const closed = {
     ...begunAgain(state, Date.now()),
     facts: { ...facts, audio: { ...facts.audio, durationSeconds: round(seconds, 3), sha256: hash } },
     attempt: { ...attempt, memoryBytes: attempt.memoryBytes + workBytes(seconds) - workBytes(0) },
     stream: { ...stream, openUntil: undefined, isCut },
   };
+  save(closed, { result: aligned?.result });
 }
 
 /** The recording at 16 kHz, for the align stage. This also notes its exact length, and how a cut one begins. */
@@ -85,7 +89,8 @@ export async function readStreamed(store: Store): Promise<Int16Array> {
   const { state } = store;
   if (state?.facts) {
     const audio = { ...state.facts.audio, durationSeconds: round(samples.length / SAMPLE_RATE, 3) };
-    store.state = { ...state, facts: { ...state.facts, audio }, stream: { ...state.stream!, beginning } };
+    // Stored with the stage's result. Without that result, this is worked out again.
+    store.remember({ ...state, facts: { ...state.facts, audio }, stream: { ...state.stream!, beginning } });
   }
   return samples;
 }

@@ -11,19 +11,45 @@ export const streamSlots = new Budget({ capacity: 22, keptForOtherTenants: 2, ke
 
 const LONGEST_GIVE_WAY_MS = 400;
 const HOLD_BACK_MS = 20;
-/** After any step of long work the thread is left free for this long, however many such jobs there are. */
+/** In a busy isolate, the thread is left free for this long after any step of long work, however many such jobs there are. */
 const GAP_MS = 2;
+/** An isolate counts as busy for this long after a request has met another's work. */
+const BUSY_MS = 10_000;
 /** A recording this short is scored without pauses, since it is over before others would miss the thread. */
 const SENTENCE_SECONDS = 8;
 const PHONES_A_SECOND = 10;
-let heldBackUntil = 0;
+
+interface Hold {
+  until: number;
+}
+
+const holds = new Set<Hold>();
+/** Weak, so that a hold does not keep its request in memory. */
+const holdOf = new WeakMap<object, Hold>();
+let busyUntil = 0;
+let gapUntil = 0;
+
+function holdsAt(now: number): Set<Hold> {
+  for (const hold of holds) if (hold.until <= now) holds.delete(hold);
+  return holds;
+}
 
 /**
  * Pauses long work for a moment. A request that is arriving or being answered makes many short calls, each of which
  * would otherwise wait behind a whole step of that work. It has no work lease then, so `giveWay` could not see it.
  */
-export function holdBackLongWork(): void {
-  heldBackUntil = Date.now() + HOLD_BACK_MS;
+export function holdBackLongWork(holder: object): void {
+  const now = Date.now();
+  const hold = { until: now + HOLD_BACK_MS };
+  letLongWorkGoOn(holder);
+  holdOf.set(holder, hold);
+  holdsAt(now).add(hold);
+  if (workBudget.leases().length) busyUntil = now + BUSY_MS;
+}
+
+/** Once the holder has a work lease, or has been answered. Otherwise its own work would wait for it. */
+export function letLongWorkGoOn(holder: object): void {
+  holds.delete(holdOf.get(holder)!);
 }
 
 /**
@@ -32,11 +58,14 @@ export function holdBackLongWork(): void {
  */
 export async function giveWay(seconds: number): Promise<void> {
   if (seconds <= SENTENCE_SECONDS) return;
-  heldBackUntil = Math.max(heldBackUntil, Date.now() + GAP_MS);
-  const deadline = Date.now() + LONGEST_GIVE_WAY_MS;
-  const othersAreBusy = (): boolean => Date.now() < heldBackUntil || workBudget.hasLeaseUnder(workBytes(seconds / 3));
-  do await sleep(GAP_MS);
-  while (othersAreBusy() && Date.now() < deadline);
+  const began = Date.now();
+  if (began < busyUntil) gapUntil = began + GAP_MS;
+  const mustWait = (now: number): boolean =>
+    now < began + LONGEST_GIVE_WAY_MS &&
+    (now < gapUntil || holdsAt(now).size > 0 || workBudget.hasLeaseUnder(workBytes(seconds / 3)));
+  // Even with no delay, this lets a new request in.
+  await sleep(0);
+  while (mustWait(Date.now())) await sleep(GAP_MS);
 }
 
 /**

@@ -7,7 +7,7 @@ import { Chunks } from '../../engine/audio/chunks.ts';
 import { round } from '../../engine/numbers.ts';
 import { pack } from '../../engine/packing.ts';
 import type { Assessment } from '../../shared/assessment.ts';
-import { SAMPLE_RATE } from '../../shared/limits.ts';
+import { ONE_CALL_KEY_PREFIX, SAMPLE_RATE } from '../../shared/limits.ts';
 import { Problem } from '../../shared/problem.ts';
 import { authenticate } from '../api/authenticate.ts';
 import { type Api, ownerOf } from '../api/context.ts';
@@ -17,7 +17,7 @@ import { assessmentId, chainOf } from '../chain/objects.ts';
 import { engine } from '../engine.ts';
 import { Admission, noMemory } from '../isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/memory.ts';
-import { giveWay, giveWayToQuietTenants, holdBackLongWork } from '../isolate/turns.ts';
+import { giveWay, giveWayToQuietTenants, holdBackLongWork, letLongWorkGoOn } from '../isolate/turns.ts';
 import { sha256 } from '../sha256.ts';
 import { Allowance } from './allowance.ts';
 import { sharingTheThread } from './decoding.ts';
@@ -48,6 +48,7 @@ async function prepare(c: Context<Api>, { audio, fields }: Form, { allowance, wo
   const { samples, format } = await engine.decode(audio, sharingTheThread(work, allowance));
   const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
   const memoryBytes = workBytes(durationSeconds, partsOf(task));
+  letLongWorkGoOn(c);
   await giveWay(durationSeconds);
   const submission: Submission = { ...task, samples };
   if (cut) {
@@ -90,7 +91,8 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
   await upload.allowance.reserve(id, recording.durationSeconds);
   const subjectIndex = await enterWithSubject(c, { id, fields, retainSeconds: terms.retainSeconds });
 
-  const facts = { ...asked, audio: { ...recording, sha256: audioHash }, fingerprint };
+  const isKeyOfOneCall = key?.startsWith(ONE_CALL_KEY_PREFIX);
+  const facts = { ...asked, audio: { ...recording, sha256: audioHash }, fingerprint, isKeyOfOneCall };
   const stored = await chainOf(c.env, id).submit(
     { ...terms, facts, memoryBytes, subjectIndex, replacesCut: Boolean(stream) },
     { submission: payloadOf(packed), audio: terms.retainAudioSeconds ? payloadOf(audio) : undefined },
@@ -107,7 +109,7 @@ async function submit(c: Context<Api>, { read, awaited }: AssessOptions): Promis
   let allowance: Allowance | undefined;
   try {
     const form = await read(body);
-    holdBackLongWork();
+    holdBackLongWork(c);
     await authenticate(c);
     allowance = new Allowance(c.env, c.var.caller);
     const stored = await handOver(c, form, { awaited, allowance, work });

@@ -5,6 +5,7 @@ import type { Caller } from '../../shared/accounts.ts';
 import { Problem } from '../../shared/problem.ts';
 import { sleep } from '../../shared/sleep.ts';
 import { accounts } from '../api/context.ts';
+import { RECENT_MS } from '../chain/state.ts';
 import { learnOutcomes, RecentWork, type Work } from './recent-work.ts';
 
 const LONGEST_READ_MS = 5000;
@@ -33,11 +34,12 @@ async function readLedger(env: Cloudflare.Env, tenant: string, reading: Reading)
   const works = accepted.of(tenant);
   await learnOutcomes(env, works);
   const deleted = works.filter(({ outcome }) => outcome === 'deleted');
-  const { seconds, billed } = await accounts().readMonth(
-    tenant,
-    reading.month,
-    works.map(({ id }) => id!),
-  );
+  const { seconds, billed } = await accounts().readMonth(tenant, {
+    month: reading.month,
+    ids: works.map(({ id }) => id!),
+    // An upload that replaces a cut stream has that stream's time.
+    since: Date.now() - 2 * RECENT_MS,
+  });
   reading.seconds = Math.max(reading.seconds, seconds);
   const ids = new Set(billed);
   for (const work of [...deleted, ...works.filter(({ id }) => ids.has(id!))]) accepted.forget(tenant, work);
