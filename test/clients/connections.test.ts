@@ -19,9 +19,9 @@ const call = (path, method) => fetch(new URL(path, url), { method, headers: { Au
 const LONG = { timeout: 60_000 };
 
 test('/health is not ok until the database has had its migrations, and a failed erasure is logged', async () => {
-  await db.exec('ALTER TABLE token_records RENAME TO not_yet; ALTER TABLE keys RENAME TO no_keys');
+  await db.exec('ALTER TABLE bills RENAME TO not_yet; ALTER TABLE keys RENAME TO no_keys');
   expect([(await call('/health')).status, (await call('/v1/subjects/ann', 'DELETE')).status]).toEqual([503, 503]);
-  await db.exec('ALTER TABLE not_yet RENAME TO token_records; ALTER TABLE no_keys RENAME TO keys');
+  await db.exec('ALTER TABLE not_yet RENAME TO bills; ALTER TABLE no_keys RENAME TO keys');
   expect((await call('/health')).status).toBe(200);
   await expect
     .poll(() => events().map(({ route }) => route), LONG)

@@ -22,7 +22,7 @@ test("the first migration survives D1's splitter, and makes the schema that was 
   expect(schema(db)).toEqual(schema(released()));
 });
 
-test('the second keeps what release 0.3.0 stored, and that release goes on working', () => {
+test('the later ones keep what release 0.3.0 stored, and that release goes on working', () => {
   const db = released();
   const { sql, tenant } = JSON.parse(readFileSync('test/fixtures/accounts-1.json', 'utf8'));
   for (const statement of sql) db.exec(statement);
@@ -39,6 +39,7 @@ test('the second keeps what release 0.3.0 stored, and that release goes on worki
     );
   const before = rows();
   runAsD1(db, migration('0002_tokens_and_upkeep'));
+  runAsD1(db, migration('0003_bills'));
   expect(rows()).toMatchObject(before);
   expect(
     rows()
@@ -49,4 +50,7 @@ test('the second keeps what release 0.3.0 stored, and that release goes on worki
   db.exec(`INSERT INTO ledger SELECT '${tenant.id}', '2026-12-31', 'id', 2`);
   db.exec(`INSERT OR IGNORE INTO records VALUES ('${tenant.id}', '1-id', NULL, NULL)`);
   expect(db.prepare('SELECT seconds FROM usage_days').get().seconds).toBe(7);
+  db.exec(`INSERT INTO bills VALUES ('${tenant.id}', '2-id', '2026-12-31', 3, 0)`);
+  db.exec('UPDATE bills SET seconds = 4');
+  expect(db.prepare('SELECT seconds FROM usage_days').get().seconds).toBe(11);
 });

@@ -86,11 +86,17 @@ export async function shortReading() {
   return { audio: (await samplesOf('docs/samples/right.wav')).slice(0, 25_600), text: 'I think the little boat' };
 }
 
+/** `keys` has its rows' keys, and the names of the artifacts that share the state's row. */
 export function storedIn(id) {
   return runInDurableObject(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)), async (_, { storage }) => ({
-    keys: [...storage.kv.list()].map(([key]) => key),
+    keys: [...storage.kv.list()].flatMap(([key, row]) => [...Object.keys(row.artifacts ?? {}), key]),
     alarm: await storage.getAlarm(),
   }));
+}
+
+/** Each billed assessment's id and seconds, oldest first. */
+export function billsOf(tenant) {
+  return env.DB.prepare('SELECT substr(position, 15), seconds FROM bills WHERE tenant = ?').bind(tenant).raw();
 }
 
 /** Moves the clock on, and stops it there until `vi.useRealTimers`. */

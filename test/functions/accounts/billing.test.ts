@@ -1,24 +1,23 @@
-import { runDurableObjectAlarm } from 'cloudflare:test';
+import { runDurableObjectAlarm, runInDurableObject } from 'cloudflare:test';
 import { env, exports } from 'cloudflare:workers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { sleep } from '../../../shared/sleep.ts';
 import { silence } from '../../support/sound.ts';
-import { admin, expectProblem, later, newTenant, shortReading, storedIn } from '../../support/worker.ts';
+import { admin, billsOf, expectProblem, later, newTenant, shortReading, storedIn } from '../../support/worker.ts';
 
 const reading = await shortReading();
 const KEY = { 'Idempotency-Key': 'take-1' };
-const ledgerOf = async ({ id }) =>
-  (await env.DB.prepare('SELECT assessment FROM ledger WHERE tenant = ?').bind(id).raw()).flat();
+const ledgerOf = async ({ id }) => (await billsOf(id)).map(([assessment]) => assessment);
 const alarmOf = (id) => runDurableObjectAlarm(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)));
 
 afterEach(() => vi.useRealTimers());
 
 test('usage has what was scored, once, and nothing unscorable or refused', async () => {
   const tenant = await newTenant();
-  const { id, createdAt } = await tenant.assess(reading);
+  const { id, createdAt, expiresAt } = await tenant.assess(reading);
   await tenant.assess({ ...reading, audio: silence(1) });
   await tenant.assess({ ...reading, text: '' });
-  await exports.Accounts.enter({ id, tenant: tenant.id, createdAt, billableSeconds: 2, labels: {} });
+  await exports.Accounts.enter({ id, tenant: tenant.id, createdAt, expiresAt, billableSeconds: 2, labels: {} });
   const date = createdAt.slice(0, 10);
   const amounts = { assessments: 1, billableSeconds: 2 };
   expect(await tenant.json('GET', `/v1/usage?from=${date}`)).toMatchObject({
@@ -87,13 +86,27 @@ test("the ledger's old rows are deleted, and usage stays exact even if a bill is
   )
     .bind(tenant.id, entries[0].createdAt.slice(0, 10))
     .run();
+  await env.DB.prepare(
+    "INSERT INTO bills SELECT tenant, ? || '-' || assessment, day, seconds, 0 FROM ledger WHERE tenant = ?",
+  )
+    .bind(String(Date.parse(entries[0].createdAt)), tenant.id)
+    .run();
   await exports.Accounts.runHourly();
   for (const one of entries) await exports.Accounts.enter(one);
   expect(await ledgerOf(tenant)).toEqual(['recent']);
+  expect(await env.DB.prepare('SELECT * FROM ledger WHERE tenant = ?').bind(tenant.id).raw()).toEqual([]);
   expect(await tenant.json('GET', '/v1/usage?from=2020-01-01')).toMatchObject({
-    assessments: 6002,
-    billableSeconds: 6014,
+    assessments: 12_002,
+    billableSeconds: 12_014,
   });
+});
+
+test('what an earlier release billed is not billed again', async () => {
+  const tenant = await newTenant();
+  const createdAt = new Date().toISOString();
+  await env.DB.prepare("INSERT INTO ledger VALUES (?, ?, 'earlier', 7)").bind(tenant.id, createdAt.slice(0, 10)).run();
+  await exports.Accounts.enter({ id: 'earlier', tenant: tenant.id, createdAt, billableSeconds: 7, labels: null });
+  expect(await tenant.json('GET', '/v1/usage')).toMatchObject({ assessments: 1, billableSeconds: 7 });
 });
 
 describe('an Idempotency-Key', () => {
@@ -136,12 +149,48 @@ describe('an Idempotency-Key', () => {
     await alarmOf(id);
     expect(await storedIn(id)).toEqual({ keys: [], alarm: null });
   });
+
+  test('that the library made up for one call is remembered for a day, and not past a longer retention', async () => {
+    const tenant = await newTenant();
+    const keys = [1, 2].map((call) => ({ 'Idempotency-Key': `phonemark-call-${call}` }));
+    const [erased, kept] = [await tenant.assess(reading, keys[0]), await tenant.assess(reading, keys[1])];
+    await tenant.send('DELETE', `/v1/assessments/${erased.id}`);
+    await expect.poll(() => ledgerOf(tenant)).toHaveLength(2);
+    later(86_000);
+    await alarmOf(erased.id);
+    await expectProblem(await tenant.post(reading, keys[0]), 410, 'gone');
+    later(29 * 86_400 + 400);
+    for (const { id } of [erased, kept]) {
+      await alarmOf(id);
+      expect(await storedIn(id)).toEqual({ keys: [], alarm: null });
+    }
+  });
+});
+
+test('while the database is down, an assessment that expires is erased all the same, and billed later', async () => {
+  const tenant = await newTenant();
+  await env.DB.exec('ALTER TABLE records RENAME TO lost');
+  const { id } = await tenant.assess({ ...reading, reference: 'exam', retainSeconds: 600 });
+  const rowOf = () =>
+    runInDurableObject(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)), (_, { storage }) =>
+      storage.kv.get('state'),
+    );
+  await expect.poll(async () => (await rowOf()).outbox.ledger.tries).toBeGreaterThan(0);
+  later(601);
+  await alarmOf(id);
+  const { facts, artifacts } = await rowOf();
+  await env.DB.exec('ALTER TABLE lost RENAME TO records');
+  expect([facts, artifacts, await ledgerOf(tenant)]).toEqual([null, {}, []]);
+  later(301);
+  await alarmOf(id);
+  expect([await ledgerOf(tenant), await storedIn(id)]).toEqual([[id], { keys: [], alarm: null }]);
 });
 
 test('while the database is down scoring goes on, and the bill outlasts even erasure', async () => {
   const tenant = await newTenant();
   await env.DB.exec('ALTER TABLE records RENAME TO lost');
-  const [kept, erased] = [await tenant.assess(reading), await tenant.assess(reading)];
+  const labelled = { ...reading, reference: 'exam' };
+  const [kept, erased] = [await tenant.assess(labelled), await tenant.assess(labelled)];
   await tenant.send('DELETE', `/v1/assessments/${erased.id}`);
   expect([kept.status, await ledgerOf(tenant), (await storedIn(erased.id)).keys]).toEqual(['scored', [], ['state']]);
   await env.DB.exec('ALTER TABLE lost RENAME TO records');
@@ -164,4 +213,5 @@ test('DELETE racing with scoring leaves nothing, and at most the one bill', asyn
   const ledger = await ledgerOf(tenant);
   expect([ledger.includes(ids.at(-1)), new Set(ledger).size]).toEqual([true, ledger.length]);
   expect(await env.DB.prepare('SELECT * FROM records WHERE tenant = ?').bind(tenant.id).raw()).toEqual([]);
+  expect((await exports.Accounts.listRecords(tenant.id, { start: 0, end: Infinity, limit: 20 })).ids).toEqual([]);
 });

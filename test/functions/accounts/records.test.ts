@@ -1,11 +1,20 @@
 import { runDurableObjectAlarm } from 'cloudflare:test';
-import { env } from 'cloudflare:workers';
+import { env, exports } from 'cloudflare:workers';
 import { afterEach, expect, test, vi } from 'vitest';
 import { workBudget } from '../../../functions/isolate/memory.ts';
 import { assessmentSchema, pageSchema } from '../../../shared/assessment.ts';
 import { hex } from '../../../shared/digest.ts';
 import { join, silence, wav } from '../../support/sound.ts';
-import { expectProblem, heldBack, newTenant, occupy, shortReading, storedIn } from '../../support/worker.ts';
+import {
+  billsOf,
+  expectProblem,
+  heldBack,
+  later,
+  newTenant,
+  occupy,
+  shortReading,
+  storedIn,
+} from '../../support/worker.ts';
 
 const reading = await shortReading();
 const ASYNC = { Prefer: 'respond-async' };
@@ -37,6 +46,32 @@ test('labels come back as they were sent, and a list pages through them newest f
   await expectProblem(await tenant.send('GET', '/v1/assessments?cursor=1'), 400, 'invalid_request', 'cursor');
 });
 
+test('a list has each once, whether its bill or its record lists it, until it is erased or expires', async () => {
+  const tenant = await newTenant({ retainSeconds: 50 * 86_400 });
+  const day = { retainSeconds: 86_400 };
+  const kinds = {
+    plain: day,
+    labelled: { ...day, reference: 'exam' },
+    unbilled: { ...day, audio: silence(0.5) },
+    erased: day,
+    outlastsItsBill: {},
+  };
+  const names = {};
+  for (const [name, more] of Object.entries(kinds)) names[(await tenant.assess({ ...reading, ...more })).id] = name;
+  const ids = Object.keys(names);
+  await tenant.send('DELETE', `/v1/assessments/${ids[3]}`);
+  async function listed(cursor?) {
+    const page = await exports.Accounts.listRecords(tenant.id, { start: 0, end: Infinity, limit: 2, cursor });
+    return [...page.ids.map((id) => names[id]), ...(page.cursor ? await listed(page.cursor) : [])];
+  }
+  await expect.poll(listed).toEqual(['outlastsItsBill', 'unbilled', 'labelled', 'plain']);
+  later(86_401);
+  for (const id of ids) await runDurableObjectAlarm(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)));
+  expect(await listed()).toEqual(['outlastsItsBill']);
+  await env.DB.prepare('DELETE FROM bills WHERE tenant = ?').bind(tenant.id).run();
+  expect(await listed()).toEqual(['outlastsItsBill']);
+});
+
 test('erasing a subject takes those in flight too, and leaves the bill with nothing personal', async () => {
   const [tenant, subject] = [await newTenant(), 'Zoë/7?'];
   const ended = await tenant.assess({ ...reading, subject, retainAudioSeconds: 60 });
@@ -54,14 +89,10 @@ test('erasing a subject takes those in flight too, and leaves the bill with noth
     await expect.poll(() => storedIn(id)).toEqual({ keys: [], alarm: null });
   }
   expect((await tenant.json('GET', '/v1/assessments')).assessments.map(({ id }) => id)).toEqual([others.id]);
-  expect(
-    await env.DB.prepare('SELECT assessment, seconds FROM ledger WHERE tenant = ? ORDER BY 1').bind(tenant.id).raw(),
-  ).toEqual(
-    [
-      [ended.id, 2],
-      [others.id, 2],
-    ].sort(),
-  );
+  expect(await billsOf(tenant.id)).toEqual([
+    [ended.id, 2],
+    [others.id, 2],
+  ]);
 });
 
 test('audio is kept only on request, byte for byte, and no longer than was asked', async () => {
@@ -74,11 +105,11 @@ test('audio is kept only on request, byte for byte, and no longer than was asked
     retainAudioSeconds: 600,
   });
   expect(hex(await crypto.subtle.digest('SHA-256', await (await audioOf(kept)).arrayBuffer()))).toBe(kept.audio.sha256);
-  expect((await storedIn(kept.id)).keys).toEqual(['audio/0', 'audio/1', 'audio/2', 'result/0', 'state']);
+  expect((await storedIn(kept.id)).keys).toEqual(['audio/0', 'audio/1', 'audio/2', 'judgement', 'state']);
   vi.setSystemTime(Date.now() + 600_000);
   expect((await audioOf(kept)).status).toBe(404);
   await runDurableObjectAlarm(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(kept.id)));
-  expect((await storedIn(kept.id)).keys).toEqual(['result/0', 'state']);
+  expect((await storedIn(kept.id)).keys).toEqual(['judgement', 'state']);
 });
 
 test("a tenant's retention is the default, and with none the result is given once", async () => {

@@ -1,4 +1,4 @@
-import { runDurableObjectAlarm, runInDurableObject } from 'cloudflare:test';
+import { evictDurableObject, runDurableObjectAlarm, runInDurableObject } from 'cloudflare:test';
 import { env } from 'cloudflare:workers';
 import { afterEach, expect, test, vi } from 'vitest';
 import { pack } from '../../../engine/packing.ts';
@@ -6,7 +6,7 @@ import { Store } from '../../../functions/chain/store.ts';
 import { engine } from '../../../functions/engine.ts';
 import { workBudget } from '../../../functions/isolate/memory.ts';
 import { silence } from '../../support/sound.ts';
-import { BOAT, call, file, json, occupy, post, samplesOf, storedIn } from '../../support/worker.ts';
+import { BOAT, billsOf, call, file, json, occupy, post, samplesOf, storedIn } from '../../support/worker.ts';
 
 const STAGES = ['Align', 'Classify', 'Aggregate'];
 const OWNER = { tenant: 'default' };
@@ -25,8 +25,12 @@ const undisturbed = await (await post({ audio: speech, text: BOAT, strictness: '
 afterEach(() => vi.useRealTimers());
 
 /** A new assessment whose stages each go through `around(name, run, storage)`. */
-async function submit(around = (_, run) => run(), samples = speech, terms = {}) {
-  const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId());
+async function submit(
+  around = (_, run) => run(),
+  samples = speech,
+  terms = {},
+  chain = env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId()),
+) {
   const calls = [];
   await runInDurableObject(chain, (object, { storage }) => {
     const real = object.entrypoints;
@@ -53,7 +57,7 @@ async function ended(chain) {
 
 const stored = (chain) => storedIn(chain.id.toString());
 const billed = async (chain) =>
-  (await env.DB.prepare('SELECT seconds FROM ledger WHERE assessment = ?').bind(chain.id.toString()).raw()).flat();
+  (await billsOf('default')).flatMap(([id, seconds]) => (id === chain.id.toString() ? [seconds] : []));
 
 test.each(STAGES)('after %s fails, the chain goes on from the last stored stage', async (failing) => {
   let failures = 0;
@@ -88,12 +92,47 @@ test.each([
   expect(assessment.status).toBe(status);
   await expect
     .poll(() => stored(chain))
-    .toEqual({ keys: ['result/0', 'state'], alarm: Date.parse(assessment.expiresAt) });
+    .toEqual({ keys: ['judgement', 'state'], alarm: Date.parse(assessment.expiresAt) });
 
   vi.setSystemTime(Date.parse(assessment.expiresAt) + 1);
   expect(await chain.read(OWNER)).toBeNull();
   await runDurableObjectAlarm(chain);
   expect(await stored(chain)).toEqual({ keys: [], alarm: null });
+});
+
+test("each stage finds the last one's result stored, and only the first and last writes are waited for", async () => {
+  const writes = [];
+  const found = [];
+  const chain = env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId());
+  await runInDurableObject(chain, (_, { storage }) => {
+    for (const [owner, name] of [
+      [storage, 'put'],
+      [storage, 'setAlarm'],
+      [storage.kv, 'put'],
+      [storage.kv, 'delete'],
+    ]) {
+      const write = owner[name].bind(owner);
+      owner[name] = (...inputs) => {
+        writes.push(inputs[1]?.allowUnconfirmed ? 'unconfirmed' : name);
+        return write(...inputs);
+      };
+    }
+  });
+  const look = (_, run, storage) => {
+    const reopened = new Store(storage);
+    found.push([reopened.submission().samples.length, reopened.result()?.next]);
+    return run();
+  };
+  await submit(look, speech, {}, chain);
+  const { expiresAt } = await ended(chain);
+  await expect.poll(async () => (await stored(chain)).alarm).toBe(Date.parse(expiresAt));
+  expect(found).toEqual([undefined, 'classify', 'aggregate'].map((next) => [speech.length, next]));
+  expect(writes).toEqual(['setAlarm', 'put', 'unconfirmed', 'unconfirmed', 'put', 'setAlarm']);
+
+  // It has forgotten that it sent the bill.
+  await evictDurableObject(chain);
+  await runDurableObjectAlarm(chain);
+  expect([await billed(chain), (await stored(chain)).alarm]).toEqual([[5], Date.parse(expiresAt)]);
 });
 
 test('waiting for a lease does not count as a run', async () => {
@@ -169,14 +208,31 @@ test('five minutes of audio are stored in rows under 2 MB', async () => {
   const samples = silence(300).map((_, i) => i);
   await runInDurableObject(env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId()), (_, { storage }) => {
     const store = new Store(storage);
-    store.write('submission', { prompt, samples });
-    expect(Math.max(...[...storage.kv.list()].map(([, row]) => row.buffer.byteLength))).toBeLessThan(2e6);
-    const read = store.read('submission');
+    store.save({ format: 4 }, { submission: pack({ prompt, samples }) });
+    const sizes = [...storage.kv.list({ prefix: 'submission/' })].map(([, row]) => row.buffer.byteLength);
+    expect([sizes.length, Math.max(...sizes) < 2e6]).toEqual([6, true]);
+    const read = store.submission();
     expect([read.prompt, read.samples.length, read.samples.every((value, i) => value === samples[i])]).toEqual([
       prompt,
       samples.length,
       true,
     ]);
+  });
+});
+
+test('a result that grows out of the shared row, and shrinks back, leaves nothing of the one before', async () => {
+  await runInDurableObject(env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId()), async (_, { storage }) => {
+    const store = new Store(storage);
+    store.save({ format: 4 });
+    for (const [length, rows] of [
+      [10, 0],
+      [2e6, 3],
+      [2e5, 1],
+      [20, 0],
+    ]) {
+      await store.checkpoint({ next: 'classify', artifact: new Int16Array(length) });
+      expect([new Store(storage).result().artifact.length, [...storage.kv.list()].length]).toEqual([length, rows + 1]);
+    }
   });
 });
 
@@ -190,21 +246,42 @@ async function opened(rows, createdAt) {
 }
 
 test.each([
-  [1, 'judgement'],
-  [2, 'result'],
-  [3, 'result'],
-])('an assessment stored in format %i opens whole, and again', async (format, name) => {
+  [1, 'judgement.msgpack', 'judgement'],
+  [2, 'result.msgpack', 'result/0'],
+  [3, 'result.msgpack', 'result/0'],
+  [4, 'judgement.deflate', 'judgement'],
+])('an assessment stored in format %i opens whole, and again', async (format, name, keptAs) => {
   const { state, assessment } = await json(`test/fixtures/format-${format}/rows.json`);
-  const id = await opened(
-    { state, [`${name}/0`]: await file(`test/fixtures/format-${format}/${name}.msgpack`) },
-    state.createdAt,
-  );
+  const bytes = await file(`test/fixtures/format-${format}/${name}`);
+  const rows =
+    format < 4
+      ? { state, [`${name.split('.')[0]}/0`]: bytes }
+      : { state: { ...state, artifacts: { judgement: bytes } } };
+  const id = await opened(rows, state.createdAt);
   const reading = { wordsCorrect: 10, errors: 2, selfCorrections: 0, wordsCorrectPerMinute: 147, seconds: 4.08 };
   // One of its twelve words was guessed.
   const added = { accent: 'any', strictness: 'lenient', scores: { ...assessment.scores, judged: 92 }, reading };
-  for (const _ of [1, 2])
+  for (const _ of [1, 2]) {
     expect(await (await call(`/v1/assessments/${id}`)).json()).toEqual({ ...assessment, ...added, id });
-  expect((await storedIn(id)).keys).toEqual(['result/0', 'state']);
+    await evictDurableObject(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)));
+  }
+  expect((await storedIn(id)).keys).toEqual([keptAs, 'state']);
+  await call(`/v1/assessments/${id}`, { method: 'DELETE' });
+  expect((await storedIn(id)).keys.filter((key) => key !== 'state')).toEqual([]);
+});
+
+test('one that format 3 left after its first stage goes on from there', async () => {
+  const { state } = await json('test/fixtures/format-3/rows.json');
+  const attempt = { started: true, runsAlone: 0, stage: 'align', memoryBytes: 2e6, awaited: false };
+  const task = { prompt, accent: 'any', strictness: 'lenient' };
+  const rows = {
+    state: { ...state, facts: { ...state.facts, text: BOAT }, attempt, billableSeconds: 0 },
+    'submission/0': pack({ prompt, samples: silence(1) }),
+    'result/0': pack({ next: 'classify', artifact: await engine.align(task, await engine.hear(speech)) }),
+  };
+  const id = await opened(rows, state.createdAt);
+  const { assessment } = await env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)).advance(OWNER);
+  expect([assessment.words, (await storedIn(id)).keys]).toEqual([undisturbed.words, ['judgement', 'state']]);
 });
 
 test('one that format 2 left half-way is finished, billed and listed', async () => {
@@ -240,5 +317,5 @@ test('one that format 1 left half-way is finished', async () => {
   const id = await opened(rows, state.createdAt);
   const { assessment } = await env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)).advance(OWNER);
   expect(assessment.words).toEqual(undisturbed.words);
-  expect((await storedIn(id)).keys).toEqual(['result/0', 'state']);
+  expect((await storedIn(id)).keys).toEqual(['judgement', 'state']);
 });

@@ -1,8 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Loaded } from '../../../engine/loaded.ts';
 import { Admission } from '../../../functions/isolate/admission.ts';
 import { bodyBudget, workBudget, workBytes } from '../../../functions/isolate/memory.ts';
-import { giveWay, giveWayToQuietTenants } from '../../../functions/isolate/turns.ts';
+import { giveWay, giveWayToQuietTenants, holdBackLongWork, letLongWorkGoOn } from '../../../functions/isolate/turns.ts';
 import { sleep } from '../../../shared/sleep.ts';
 
 test('a value is loaded once, and again after a failure', async () => {
@@ -28,6 +28,20 @@ test.each([
   order.push('went on');
   await released;
   expect(order[0]).toBe(first);
+});
+
+test('a passage waits for a request that is arriving, until that lets it go on', async () => {
+  vi.setSystemTime(Date.now() + 60_000);
+  const request = {};
+  holdBackLongWork(request);
+  const order = [];
+  const wentOn = giveWay(300).then(() => order.push('went on'));
+  await sleep(50);
+  order.push('let go');
+  letLongWorkGoOn(request);
+  await wentOn;
+  vi.useRealTimers();
+  expect(order).toEqual(['let go', 'went on']);
 });
 
 test.each([

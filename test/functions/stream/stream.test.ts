@@ -93,7 +93,7 @@ describe("a stream has the upload's result", () => {
     socket.send(samples);
     const assessment = await socket.end().finally(release);
     expect(content(assessment)).toEqual(await uploaded({ text: SHORT, audio: wav(samples, { rate: 44_100 }) }));
-    expect((await storedIn(socket.id)).keys).toEqual(['result/0', 'state']);
+    expect((await storedIn(socket.id)).keys).toEqual(['judgement', 'state']);
   });
 
   test('when autoEnd ends it', async () => {
