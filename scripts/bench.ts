@@ -1,6 +1,6 @@
 // Times whole requests to the real Worker on loopback beside two aligners, and measures its memory and its cost.
 // Usage: npm run bench [-- SPEECHOCEAN762]. Without the corpus, the peers meet four synthetic sentences.
-// `npm run bench -- --streams` measures streams alone.
+// `npm run bench -- --streams` measures streams alone, and `-- --bill [SPEECHOCEAN762]` the bill.
 
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -12,6 +12,7 @@ import { MIB, SAMPLE_RATE } from '../shared/limits.ts';
 import { table } from '../shared/node/terminal.ts';
 import { sleep } from '../shared/sleep.ts';
 import { measureArithmetic } from './measure/arithmetic.ts';
+import { measureBill } from './measure/bill.ts';
 import { Inspector } from './measure/inspector.ts';
 import { startPocketSphinx, startSoundSwallower, type Timer } from './measure/peers.ts';
 import { KEY, startProbedWorker } from './measure/probed-worker.ts';
@@ -19,14 +20,7 @@ import { corpusRecordings, passage, SAMPLES } from './measure/recordings.ts';
 import { measureStreams } from './measure/streams.ts';
 
 const ROUNDS = 5;
-/** Over the minute for which a result is held for its caller, as any usual retention is. */
-const KEPT_SECONDS = 62;
 const SENTENCE_TARGET_MS = 250;
-/** Dollars a million, on the paid plan. An object is billed as 128 MB. */
-const PRICES = { request: 0.3, cpuMs: 0.02, objectRequest: 0.15, objectSecond: 12.5 * 0.128, row: 1 };
-const DOLLARS_A_GB_MONTH = 0.2;
-/** The ledger's row is deleted after 40 days, which the benchmark cannot wait for. A deletion is billed as a write. */
-const LATER_ROWS = 1;
 const PARTS = {
   'acoustic model': /encoder.*wasm/,
   'features and Viterbi': /signal.*wasm/,
@@ -34,7 +28,13 @@ const PARTS = {
   decoder: /decoder.*wasm/,
 };
 
+const BILL = 'A million recordings of 15 s, kept for 30 days';
+
 endWorkerdWithThisProcess();
+if (process.argv[2] === '--bill') {
+  print(BILL, await measureBill(process.argv[3]));
+  process.exit();
+}
 const worker = await startProbedWorker();
 const url = (await worker.ready).href;
 const client = new Phonemark({ url, key: KEY, retries: 0 });
@@ -48,8 +48,8 @@ function print(title: string, rows: (string | number)[][]): void {
   );
 }
 
-async function score({ audio, text, retainSeconds }: AssessRequest): Promise<void> {
-  const { status } = await client.assess({ audio, text, retainSeconds }, { idempotencyKey: null });
+async function score({ audio, text }: AssessRequest): Promise<void> {
+  const { status } = await client.assess({ audio, text }, { idempotencyKey: null });
   if (status !== 'scored') throw new Error(`Not scored: ${text}`);
 }
 
@@ -133,19 +133,10 @@ async function waits(firstMs: number): Promise<number> {
   return usual;
 }
 
-/** They expire within the run, so that the rows for that are counted too. */
-async function cost(inspector: Inspector): Promise<void> {
+async function cpuParts(inspector: Inspector): Promise<void> {
   const runs = 10;
-  const request = { ...passage(15), retainSeconds: KEPT_SECONDS };
-  const before = await inspector.counts();
-  let wallMs = 0;
-  const files = [
-    ...(await inspector.cpuDuring(async () => {
-      wallMs = sum(await times(runs, () => score(request))) / runs;
-    })),
-  ];
-  await sleep(1000 * (KEPT_SECONDS + 2));
-  const after = await inspector.counts();
+  const request = passage(15);
+  const files = [...(await inspector.cpuDuring(() => times(runs, () => score(request))))];
   const cpuMs = (pattern: RegExp): number =>
     sum(files.filter(([file]) => pattern.test(file)).map(([, ms]) => ms)) / runs;
   const parts = Object.entries(PARTS).map(([name, pattern]): [string, number] => [name, cpuMs(pattern)]);
@@ -153,25 +144,6 @@ async function cost(inspector: Inspector): Promise<void> {
     ['', 'ms'],
     ...parts,
     ['JavaScript, storage and garbage', cpuMs(/^/) - sum(parts.map(([, ms]) => ms))],
-  ]);
-
-  const amounts = {
-    request: 1,
-    cpuMs: cpuMs(/^/),
-    objectRequest: (after.objectRequests - before.objectRequests) / runs,
-    objectSecond: wallMs / 1000,
-    row: (after.rows - before.rows) / runs + LATER_ROWS,
-  };
-  const rows = Object.entries(amounts).map(([name, amount]): [string, number, number] => [
-    name,
-    amount,
-    amount * PRICES[name as keyof typeof PRICES],
-  ]);
-  print('A million recordings of 15 s', [
-    ['', 'each', 'dollars'],
-    ...rows,
-    ['in all', '', sum(rows.map((row) => row[2]))],
-    ['and KB stored, for each month', after.objectBytes / 1000, (after.objectBytes / 1000) * DOLLARS_A_GB_MONTH],
   ]);
 }
 
@@ -225,10 +197,11 @@ await againstPeers(process.argv[2]);
 const sentenceMs = await waits(firstMs);
 await stages();
 const inspector = await Inspector.attach(await worker.getInspectorURL(), url);
-await cost(inspector);
+await cpuParts(inspector);
 await memory(inspector);
 print('Streams', await measureStreams(client, inspector));
 await worker.dispose();
+print(BILL, await measureBill(process.argv[2]));
 const { limit, model } = await measureArithmetic();
 print('Arithmetic in int8', [
   ['', 'GOP/s', 'share'],

@@ -124,17 +124,9 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     return appendAudio(this.#store, bytes);
   }
 
-  /** The last piece. The caller goes on to `advance`. */
-  async close(bytes: Uint8Array, end: StreamEnd): Promise<Appended> {
-    const outcome = appendAudio(this.#store, bytes);
-    if (outcome !== 'stored') return outcome;
-    await this.#setWatchdog();
-    await this.#closeStream(end);
-    return this.#store.state?.facts ? 'stored' : 'gone';
-  }
-
-  #closeStream(end: StreamEnd): Promise<void> {
-    return closeStream(this.#store, end, (state, changes) => this.#saveAndStart(state, changes));
+  /** The last piece. The caller goes on to `advance`. If it dies, the alarm for an abandoned stream is still set. */
+  close(last: Uint8Array, end: StreamEnd): Promise<Appended> {
+    return closeStream(this.#store, { ...end, last, save: (state, changes) => this.#saveAndStart(state, changes) });
   }
 
   /** The stream that is stored here, if it was made with that request. */
@@ -242,7 +234,7 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
       await storage.setAlarm(
         Math.max(Date.now() + WAIT_MS.least + Math.round(waited * Math.random()), this.#scoring.pausedUntil),
       );
-      if (openUntil) await this.#closeStream({ isCut: true });
+      if (openUntil) await this.close(new Uint8Array(), { isCut: true });
       await this.#run();
     }
     await this.#send();

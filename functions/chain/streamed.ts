@@ -9,7 +9,7 @@ import { engine } from '../engine.ts';
 import { workBytes } from '../isolate/memory.ts';
 import { giveWay } from '../isolate/turns.ts';
 import { sha256 } from '../sha256.ts';
-import { ABANDONED_MS, isStreaming, type State } from './state.ts';
+import { ABANDONED_MS, isStreaming, type State, type Streamed } from './state.ts';
 import type { Changes, Store } from './store.ts';
 
 export interface StreamEnd {
@@ -22,21 +22,32 @@ export interface StreamEnd {
 /** `gone`: it was erased. `closed`: its object had given it up. */
 export type Appended = 'stored' | 'gone' | 'closed';
 
-export function appendAudio(store: Store, bytes: Uint8Array): Appended {
+function refusalOf(state?: State): Appended {
+  return state?.facts ? 'closed' : 'gone';
+}
+
+/** Stores the piece. The caller saves the stream's new count with it. */
+function withPiece(store: Store, stream: Streamed, piece: Uint8Array): Streamed {
+  if (!piece.length) return stream;
+  store.long.writeRow('audio', stream.rows, piece);
+  return { ...stream, rows: stream.rows + 1, bytes: stream.bytes + piece.length };
+}
+
+export function appendAudio(store: Store, piece: Uint8Array): Appended {
   const { state } = store;
-  if (!isStreaming(state)) return state?.facts ? 'closed' : 'gone';
-  const { stream } = state;
-  const rows = stream.rows + Number(bytes.length > 0);
-  if (bytes.length) store.long.writeRow('audio', stream.rows, bytes);
-  store.save({
-    ...state,
-    stream: { ...stream, rows, bytes: stream.bytes + bytes.length, openUntil: Date.now() + ABANDONED_MS },
-  });
+  if (!isStreaming(state)) return refusalOf(state);
+  store.save({ ...state, stream: { ...withPiece(store, state.stream, piece), openUntil: Date.now() + ABANDONED_MS } });
   return 'stored';
 }
 
-function* audioRows(store: Store, first: number): Generator<Uint8Array> {
-  for (let index = first, row = store.long.row('audio', index); row; row = store.long.row('audio', ++index)) yield row;
+function* storedPieces({ long }: Store): Generator<Uint8Array> {
+  for (let index = 1, row = long.row('audio', index); row; row = long.row('audio', ++index)) yield row;
+}
+
+function* wholeFile(store: Store, header: Uint8Array, last: Uint8Array): Generator<Uint8Array> {
+  yield header;
+  yield* storedPieces(store);
+  yield last;
 }
 
 /** An upload's times count from the end of its body, and so do a stream's. */
@@ -50,20 +61,25 @@ function begunAgain(state: State, now: number): State {
   };
 }
 
-/** Makes it an assessment like any other that waits for its stages, and has `save` store that. */
-export async function closeStream(
-  store: Store,
-  { isCut, aligned }: StreamEnd,
-  save: (state: State, changes: Changes) => void,
-): Promise<void> {
+interface Closing extends StreamEnd {
+  /** The last piece of audio. */
+  last: Uint8Array;
+  save: (state: State, changes: Changes) => void;
+}
+
+/** Makes it an assessment like any other that waits for its stages, in one commit with what `save` writes. */
+export async function closeStream(store: Store, { last, isCut, aligned, save }: Closing): Promise<Appended> {
   const open = store.state;
-  if (!isStreaming(open)) return;
-  const { sampleRate, bytes } = open.stream;
-  store.long.writeRow('audio', 0, wavHeader(sampleRate, bytes));
-  const hash = await sha256(audioRows(store, 0));
+  if (!isStreaming(open)) return refusalOf(open);
+  const { sampleRate } = open.stream;
+  const bytes = open.stream.bytes + last.length;
+  const header = wavHeader(sampleRate, bytes);
+  const hash = await sha256(wholeFile(store, header, last));
   const { state } = store;
-  if (!isStreaming(state) || state.stream.bytes !== bytes) return;
-  const { facts, attempt, stream } = state;
+  if (!isStreaming(state) || state.stream.bytes !== open.stream.bytes) return refusalOf(state);
+  const { facts, attempt } = state;
+  const stream = withPiece(store, state.stream, last);
+  if (state.audioUntil) store.long.writeRow('audio', 0, header);
   const seconds = aligned?.seconds ?? bytes / 2 / sampleRate;
   const closed = {
     ...begunAgain(state, Date.now()),
@@ -72,6 +88,7 @@ export async function closeStream(
     stream: { ...stream, openUntil: undefined, isCut },
   };
   save(closed, { result: aligned?.result });
+  return 'stored';
 }
 
 /** The recording at 16 kHz, for the align stage. This also notes its exact length, and how a cut one begins. */
@@ -79,7 +96,7 @@ export async function readStreamed(store: Store): Promise<Int16Array> {
   const { sampleRate, bytes, isCut } = store.state!.stream!;
   const resampler = await engine.resampler(sampleRate);
   const pieces: Int16Array[] = [];
-  for (const row of audioRows(store, 1)) {
+  for (const row of storedPieces(store)) {
     pieces.push(resampler.push(new Int16Array(row.slice().buffer)));
     await giveWay(bytes / 2 / sampleRate);
   }

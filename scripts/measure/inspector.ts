@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import type { Profiler } from 'node:inspector';
 import { sleep } from '../../shared/sleep.ts';
 
-export type Counts = Record<'rows' | 'objectRequests' | 'objectBytes' | 'wasmBytes', number>;
 type Heap = Record<'usedSize' | 'embedderHeapUsedSize' | 'backingStorageSize', number>;
 
 export class Inspector {
@@ -39,7 +38,7 @@ export class Inspector {
     });
   }
 
-  async counts(): Promise<Counts> {
+  async #probe(): Promise<{ wasmBytes: number }> {
     return (await fetch(new URL('/probe', this.#worker))).json();
   }
 
@@ -51,7 +50,7 @@ export class Inspector {
       done = true;
     });
     while (!done) {
-      const { wasmBytes } = await this.counts();
+      const { wasmBytes } = await this.#probe();
       // Again, for what the Worker has dropped since. An idle isolate does not answer this, so it is not awaited.
       this.#ask('HeapProfiler.collectGarbage');
       const heap = await this.#ask<Heap>('Runtime.getHeapUsage');

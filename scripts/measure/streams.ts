@@ -23,7 +23,7 @@ interface Streamed {
   wasHeld: boolean;
 }
 
-async function atOwnPace(client: Phonemark, { samples, text }: Recording): Promise<Streamed> {
+export async function atOwnPace(client: Phonemark, { samples, text }: Recording): Promise<Streamed> {
   const began = performance.now();
   const seenAt = new Map<number, number>();
   const onProgress = ({ words }: Progress): void => {
@@ -52,7 +52,7 @@ async function uploadMs(client: Phonemark, { audio, text }: Recording): Promise<
 }
 
 /** Of workerd's thread, on Linux. The inspector's profile cannot tell a stream's waits from its work. */
-async function cpuMs(work: () => Promise<unknown>): Promise<number> {
+export async function cpuMs(work: () => Promise<unknown>): Promise<number> {
   if (process.platform !== 'linux') return work().then(() => Number.NaN);
   const workerd = execFileSync('pgrep', ['-o', '-P', String(process.pid), 'workerd'], { encoding: 'utf8' }).trim();
   const nanoseconds = (): number => Number.parseInt(readFileSync(`/proc/${workerd}/schedstat`, 'utf8'), 10);

@@ -64,7 +64,7 @@ test('a list has each once, whether its bill or its record lists it, until it is
     const page = await exports.Accounts.listRecords(tenant.id, { start: 0, end: Infinity, limit: 2, cursor });
     return [...page.ids.map((id) => names[id]), ...(page.cursor ? await listed(page.cursor) : [])];
   }
-  await expect.poll(listed).toEqual(['outlastsItsBill', 'unbilled', 'labelled', 'plain']);
+  await expect.poll(() => listed()).toEqual(['outlastsItsBill', 'unbilled', 'labelled', 'plain']);
   later(86_401);
   for (const id of ids) await runDurableObjectAlarm(env.ASSESSMENTS.get(env.ASSESSMENTS.idFromString(id)));
   expect(await listed()).toEqual(['outlastsItsBill']);

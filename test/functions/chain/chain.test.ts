@@ -275,7 +275,7 @@ test('one that format 3 left after its first stage goes on from there', async ()
   const attempt = { started: true, runsAlone: 0, stage: 'align', memoryBytes: 2e6, awaited: false };
   const task = { prompt, accent: 'any', strictness: 'lenient' };
   const rows = {
-    state: { ...state, facts: { ...state.facts, text: BOAT }, attempt, billableSeconds: 0 },
+    state: { ...state, facts: { ...state.facts, text: BOAT, subject: 'bo' }, attempt, billableSeconds: 0 },
     'submission/0': pack({ prompt, samples: silence(1) }),
     'result/0': pack({ next: 'classify', artifact: await engine.align(task, await engine.hear(speech)) }),
   };
