@@ -41,11 +41,19 @@ interface Upload {
   work: Admission;
 }
 
+interface Preparation extends Upload {
+  keepsAudio: boolean;
+  /** The stream that it is to replace. */
+  cut?: EndedStream;
+}
+
 /** The costly part of an upload. It returns the submission packed, so that the samples themselves can be freed. */
-async function prepare(c: Context<Api>, { audio, fields }: Form, { allowance, work }: Upload, cut?: EndedStream) {
+async function prepare(c: Context<Api>, { audio, fields }: Form, { allowance, work, keepsAudio, cut }: Preparation) {
   const task = await admitTask(c, fields, allowance);
   await giveWayToQuietTenants(work.lease.owner.tenant);
   const { samples, format } = await engine.decode(audio, sharingTheThread(work, allowance));
+  // Before the samples are packed, so that the recording is never in memory three times.
+  if (!keepsAudio) audio.discard();
   const durationSeconds = round(samples.length / SAMPLE_RATE, 3);
   const memoryBytes = workBytes(durationSeconds, partsOf(task));
   letLongWorkGoOn(c);
@@ -86,8 +94,9 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
   // It may have been replaced meanwhile, by an earlier try of this request.
   if (replay && !stream?.beginning) return replayed(c, (await chainOf(c.env, id).replay(fingerprint)) ?? 'gone');
 
-  const { packed, asked, memoryBytes, ...recording } = await prepare(c, { audio, fields }, upload, stream);
-  if (!terms.retainAudioSeconds) audio.discard();
+  const keepsAudio = terms.retainAudioSeconds > 0;
+  const preparation = { ...upload, keepsAudio, cut: stream };
+  const { packed, asked, memoryBytes, ...recording } = await prepare(c, { audio, fields }, preparation);
   await upload.allowance.reserve(id, recording.durationSeconds);
   const subjectIndex = await enterWithSubject(c, { id, fields, retainSeconds: terms.retainSeconds });
 
@@ -95,7 +104,7 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
   const facts = { ...asked, audio: { ...recording, sha256: audioHash }, fingerprint, isKeyOfOneCall };
   const stored = await chainOf(c.env, id).submit(
     { ...terms, facts, memoryBytes, subjectIndex, replacesCut: Boolean(stream) },
-    { submission: payloadOf(packed), audio: terms.retainAudioSeconds ? payloadOf(audio) : undefined },
+    { submission: payloadOf(packed), audio: keepsAudio ? payloadOf(audio) : undefined },
   );
   if (stored === 'busy') throw noMemory();
   if (stored === 'streamed') throw streamUnfinished();
