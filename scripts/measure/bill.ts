@@ -53,8 +53,10 @@ function waysToSend(client: Phonemark, recordings: Recording[]): Record<string, 
       if (status !== 'scored') throw new Error(`Not scored: ${text}`);
     }
   };
-  const stream = (recording: Recording, index: number): Promise<unknown> =>
-    sleep(index * STREAMS_APART_MS).then(() => atOwnPace(client, recording));
+  const stream = async (recording: Recording, index: number): Promise<void> => {
+    await sleep(index * STREAMS_APART_MS);
+    if (!(await atOwnPace(client, recording)).wasHeld) throw new Error('A stream was refused or cut.');
+  };
   return {
     upload: () => upload({}),
     'with your own key': () => upload({}, randomUUID),
