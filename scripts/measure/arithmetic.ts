@@ -4,6 +4,7 @@ import asc from 'assemblyscript/asc';
 import { BANDS } from '../../engine/audio/features.ts';
 import { nodeHost } from '../../engine/hosts/node.ts';
 import { createEngine } from '../../engine/index.ts';
+import type { Table } from './tables.ts';
 
 const FRAMES = 200;
 /**
@@ -51,11 +52,14 @@ async function bareRate(dot: (sum: string) => string): Promise<number> {
 }
 
 /** In billions of int8 operations a second. The model's time includes all that it does in wider types. */
-export async function measureArithmetic(): Promise<{ limit: number; model: number }> {
+export async function measureArithmetic(): Promise<Table> {
   const encoder = await createEngine(nodeHost()).models.encoder();
   const features = Float32Array.from({ length: 2 * FRAMES * BANDS }, (_, index) => Math.sin(index));
-  return {
-    limit: Math.max(await bareRate(DOTS[0]!), await bareRate(DOTS[1]!)),
-    model: (BYTE_OPERATIONS_A_FRAME * FRAMES) / fastestMs(() => encoder.encode(features)) / 1e6,
-  };
+  const limit = Math.max(await bareRate(DOTS[0]!), await bareRate(DOTS[1]!));
+  const model = (BYTE_OPERATIONS_A_FRAME * FRAMES) / fastestMs(() => encoder.encode(features)) / 1e6;
+  return [
+    ['int8 in Node', 'GOP/s', 'share'],
+    ['bare dot products', limit],
+    ['the acoustic model, with all its other work counted against it', model, model / limit],
+  ];
 }

@@ -3,12 +3,13 @@
 import { randomUUID } from 'node:crypto';
 import { Phonemark } from '../../clients/library/index.ts';
 import { sum } from '../../engine/numbers.ts';
-import { SAMPLE_RATE } from '../../shared/limits.ts';
-import { wav } from '../../shared/node/wav.ts';
 import { sleep } from '../../shared/sleep.ts';
 import { KEY, startProbedWorker } from './probed-worker.ts';
-import { corpusRecordings, type Recording, SAMPLES } from './recordings.ts';
+import type { Recording } from './recordings.ts';
+import type { Setting } from './setting.ts';
+import { joined } from './sizes.ts';
 import { atOwnPace, cpuMs } from './streams.ts';
+import type { Table } from './tables.ts';
 import type { Used } from './used.ts';
 
 const SECONDS = 15;
@@ -32,20 +33,6 @@ const PRICES: Record<Exclude<keyof Amounts, 'commits'>, [name: string, dollars: 
   databaseKbMonths: ['KB-months in D1', 0.75],
 };
 
-/** Different sentences, as many as fit: one sentence over and over would compress too well. */
-function joined(sentences: Recording[], first: number): Recording {
-  const samples = new Int16Array(SECONDS * SAMPLE_RATE);
-  let filled = 0;
-  let text = '';
-  for (const one of [...sentences.slice(first), ...sentences.slice(0, first)]) {
-    if (filled + one.samples.length > samples.length) continue;
-    samples.set(one.samples, filled);
-    filled += one.samples.length;
-    text += `${one.text}. `;
-  }
-  return { samples, audio: wav(samples), text };
-}
-
 function waysToSend(client: Phonemark, recordings: Recording[]): Record<string, () => Promise<unknown>> {
   const upload = async (more: { subject?: string }, ownKey?: () => string): Promise<void> => {
     for (const { audio, text } of recordings) {
@@ -65,7 +52,7 @@ function waysToSend(client: Phonemark, recordings: Recording[]): Record<string, 
   };
 }
 
-function tableOf(columns: Record<string, Amounts>): (string | number)[][] {
+function tableOf(columns: Record<string, Amounts>): Table {
   const all = Object.values(columns);
   const lines = Object.entries(PRICES) as [keyof Amounts, [string, number]][];
   const total = (amounts: Amounts): number => sum(lines.map(([key, [, price]]) => (amounts[key] / RUNS) * price));
@@ -80,10 +67,9 @@ function tableOf(columns: Record<string, Amounts>): (string | number)[][] {
   ];
 }
 
-/** It starts a Worker of its own, and no other may be running. With a corpus, the sentences are learners'. */
-export async function measureBill(corpus?: string): Promise<(string | number)[][]> {
-  const sentences = corpus ? await corpusRecordings(corpus) : SAMPLES;
-  const recordings = Array.from({ length: RUNS }, (_, run) => joined(sentences, (2 * run) % sentences.length));
+/** It starts a Worker of its own. The sentences differ, because one over and over would compress too well. */
+export async function measureBill({ sentences }: Setting): Promise<Table> {
+  const recordings = Array.from({ length: RUNS }, (_, run) => joined(sentences, SECONDS, 4 * run));
   const worker = await startProbedWorker({ probe: `${import.meta.dirname}/meter.ts` });
   const url = (await worker.ready).href;
   const ask = async (path: string): Promise<Response> => {

@@ -7,7 +7,7 @@ import { SAMPLE_RATE } from '../../shared/limits.ts';
 import { wav } from '../../shared/node/wav.ts';
 
 const BOAT = 'i think the little boat will sail across the water before dark';
-const CORPUS_RECORDINGS = 25;
+const engine = createEngine(nodeHost());
 
 export interface Recording {
   samples: Int16Array;
@@ -17,7 +17,7 @@ export interface Recording {
 }
 
 async function recording(path: string, text: string): Promise<Recording> {
-  const { samples } = await createEngine(nodeHost()).decode(readFileSync(path));
+  const { samples } = await engine.decode(readFileSync(path));
   return { samples, audio: wav(samples), text };
 }
 
@@ -28,12 +28,9 @@ export const SAMPLES = [
   await recording(`${ROOT}/test/fixtures/non-rhotic.flac`, 'the car was parked by the farm'),
 ];
 
-/** One of each development speaker's. */
+/** One of each test speaker's. Nothing was tuned to them. */
 export async function corpusRecordings(corpus: string): Promise<Recording[]> {
-  const speakers = [...Map.groupBy(await readCorpus(corpus, 'dev'), ({ speaker }) => speaker).values()].slice(
-    0,
-    CORPUS_RECORDINGS,
-  );
+  const speakers = [...Map.groupBy(await readCorpus(corpus, 'test'), ({ speaker }) => speaker).values()];
   return Promise.all(
     speakers.map(([one]) => recording(one!.path, one!.scores.words.map((word) => word.text.toLowerCase()).join(' '))),
   );

@@ -3,11 +3,13 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { Phonemark, Progress } from '../../clients/library/index.ts';
-import { quantile } from '../../engine/numbers.ts';
 import { MIB, SAMPLE_RATE } from '../../shared/limits.ts';
 import { sleep } from '../../shared/sleep.ts';
-import type { Inspector } from './inspector.ts';
-import { passage, type Recording } from './recordings.ts';
+import type { Recording } from './recordings.ts';
+import type { Setting } from './setting.ts';
+import { joined } from './sizes.ts';
+import { atLeast, atMost, type Table } from './tables.ts';
+import { median, timeMs } from './timing.ts';
 
 const MESSAGE_SAMPLES = SAMPLE_RATE / 10;
 const CROWD = 18;
@@ -45,32 +47,25 @@ export async function atOwnPace(client: Phonemark, { samples, text }: Recording)
   return { endMs: performance.now() - endedAt, lagsSeconds, wasHeld };
 }
 
-async function uploadMs(client: Phonemark, { audio, text }: Recording): Promise<number> {
-  const began = performance.now();
-  await client.assess({ audio, text }, { idempotencyKey: null });
-  return performance.now() - began;
-}
-
-/** Of workerd's thread, on Linux. The inspector's profile cannot tell a stream's waits from its work. */
+/** Of the newest workerd's thread, on Linux. The inspector's profile cannot tell a stream's waits from its work. */
 export async function cpuMs(work: () => Promise<unknown>): Promise<number> {
   if (process.platform !== 'linux') return work().then(() => Number.NaN);
-  const workerd = execFileSync('pgrep', ['-o', '-P', String(process.pid), 'workerd'], { encoding: 'utf8' }).trim();
+  const workerd = execFileSync('pgrep', ['-n', '-P', String(process.pid), 'workerd'], { encoding: 'utf8' }).trim();
   const nanoseconds = (): number => Number.parseInt(readFileSync(`/proc/${workerd}/schedstat`, 'utf8'), 10);
   const before = nanoseconds();
   await work();
   return (nanoseconds() - before) / 1e6;
 }
 
-const median = (values: number[]): number => quantile(values, 0.5);
 const medianLag = (streams: Streamed[]): number => median(streams.flatMap(({ lagsSeconds }) => lagsSeconds));
 
-async function inTurns(client: Phonemark, recording: Recording, rounds: number) {
+async function inTurns({ client, score }: Setting, recording: Recording, rounds: number) {
   const streams: Streamed[] = [];
   const uploads: number[] = [];
   const cpu = { stream: 0, upload: 0 };
   for (let round = 0; round < rounds; round++) {
     cpu.stream += (await cpuMs(async () => streams.push(await atOwnPace(client, recording)))) / rounds;
-    cpu.upload += (await cpuMs(async () => uploads.push(await uploadMs(client, recording)))) / rounds;
+    cpu.upload += (await cpuMs(async () => uploads.push(await timeMs(() => score(recording))))) / rounds;
   }
   return { streams, cpu, streamMs: median(streams.map(({ endMs }) => endMs)), uploadMs: median(uploads) };
 }
@@ -81,25 +76,33 @@ function crowd(client: Phonemark, recording: Recording): Promise<Streamed[]> {
 }
 
 /** About six minutes. The memory has a run of its own, because measuring it takes time. */
-export async function measureStreams(client: Phonemark, inspector: Inspector): Promise<(string | number)[][]> {
-  const minute = passage(60);
-  await uploadMs(client, minute);
-  await atOwnPace(client, passage(10));
-  const long = await inTurns(client, minute, 3);
-  const short = await inTurns(client, passage(5), 7);
+export async function measureStreams(setting: Setting): Promise<Table> {
+  const { client, sentences, sentence, score, inspect } = setting;
+  const minute = joined(sentences, 60);
+  await score(minute);
+  await atOwnPace(client, joined(sentences, 10));
+  const long = await inTurns(setting, minute, 3);
+  const short = await inTurns(setting, sentence, 7);
   const together = await crowd(client, minute);
-  const peakBytes = await inspector.peakBytesDuring(() => crowd(client, minute), 250);
-  const beside = (stream: number, upload: number): number[] => [stream, upload, stream / upload];
+  const held = together.filter(({ wasHeld }) => wasHeld).length;
+  const peakMib = (await (await inspect()).peakBytesDuring(() => crowd(client, minute), 250)) / MIB;
+  const beside = (stream: number, upload: number, goal: number): Table[number] => [
+    stream,
+    upload,
+    stream / upload,
+    atMost(goal, stream / upload),
+  ];
+  const alone = (figure: number, goal: number): Table[number] => [figure, '', '', atMost(goal, figure)];
   return [
     ['', 'stream', 'upload', 'ratio', 'goal'],
-    ['ms from end to the result, 60 s', ...beside(long.streamMs, long.uploadMs), 0.25],
-    ['the same, 5 s', ...beside(short.streamMs, short.uploadMs), 1],
-    ['ms of CPU, 60 s', ...beside(long.cpu.stream, long.cpu.upload), 3],
-    ['the same, 5 s', ...beside(short.cpu.stream, short.cpu.upload), 3],
-    ['seconds until progress has a word: median', medianLag(long.streams), '', '', 0.6],
-    [`streams held, of ${CROWD} of 60 s at once`, together.filter(({ wasHeld }) => wasHeld).length, '', '', 15],
-    ['their seconds until progress has a word: median', medianLag(together), '', '', 0.6],
-    ['their ms from end to the result: median', median(together.map(({ endMs }) => endMs))],
-    ["the isolate's peak MiB meanwhile", peakBytes / MIB, '', '', 100],
+    ['ms from `end` to the result, for a minute', ...beside(long.streamMs, long.uploadMs, 0.25)],
+    ['the same, for a sentence', ...beside(short.streamMs, short.uploadMs, 1)],
+    ['ms of CPU, for a minute', ...beside(long.cpu.stream, long.cpu.upload, 3)],
+    ['the same, for a sentence', ...beside(short.cpu.stream, short.cpu.upload, 3)],
+    ["seconds from a word's end to `progress`: median", ...alone(medianLag(long.streams), 0.6)],
+    [`streams held, of ${CROWD} of a minute at once`, held, '', '', atLeast(15, held)],
+    ['their seconds to `progress`: median', ...alone(medianLag(together), 0.6)],
+    ['their ms from `end` to the result: median', median(together.map(({ endMs }) => endMs))],
+    ["the isolate's peak MiB meanwhile", ...alone(peakMib, 100)],
   ];
 }

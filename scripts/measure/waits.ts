@@ -1,0 +1,80 @@
+// How long a caller waits: for a new isolate, for a warm one, beside long work, and for long work.
+
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ROOT } from '../../clients/cli/root.ts';
+import { Phonemark } from '../../clients/library/index.ts';
+import { MAX_AUDIO_SECONDS } from '../../shared/limits.ts';
+import { sleep } from '../../shared/sleep.ts';
+import type * as probed from './probed-worker.ts';
+import type { Recording } from './recordings.ts';
+import type { Setting } from './setting.ts';
+import { joined } from './sizes.ts';
+import { atMost, type Table } from './tables.ts';
+import { median, medianMs, medianOf, requireScored, timeMs } from './timing.ts';
+
+const SHORT_PASSAGE_SECONDS = 30;
+const BETWEEN_SENTENCES_MS = 200;
+
+/** Of a checkout's Worker, which has started but has had no request. */
+async function firstRequestMs(checkout: string, { audio, text }: Recording): Promise<number> {
+  const module = pathToFileURL(join(resolve(checkout), 'scripts/measure/probed-worker.ts'));
+  const { KEY, startProbedWorker }: typeof probed = await import(module.href);
+  return medianOf(3, async () => {
+    const worker = await startProbedWorker();
+    const client = new Phonemark({ url: (await worker.ready).href, key: KEY, retries: 0 });
+    return timeMs(() => client.assess({ audio, text }).then(requireScored)).finally(() => worker.dispose());
+  });
+}
+
+async function firstRequests(sentence: Recording, release?: string): Promise<Table> {
+  const ms = await firstRequestMs(ROOT, sentence);
+  const row = ['first request of a new isolate, a sentence', ms];
+  if (!release) return [row];
+  const before = await firstRequestMs(release, sentence);
+  return [
+    ['the first request of release 0.3.0', before],
+    [...row, ms / before, atMost(0.67, ms / before)],
+  ];
+}
+
+async function besideLongWork({ sentence, score }: Setting, longest: Recording): Promise<number[]> {
+  let scoring = true;
+  const background = score(longest).finally(() => {
+    scoring = false;
+  });
+  const waits = [];
+  for (await sleep(BETWEEN_SENTENCES_MS); scoring; await sleep(BETWEEN_SENTENCES_MS))
+    waits.push(await timeMs(() => score(sentence)));
+  await background;
+  return waits;
+}
+
+/** `release` is a built checkout of release 0.3.0. */
+export async function measureWaits(setting: Setting, release?: string): Promise<Table> {
+  const { sentences, sentence, score } = setting;
+  const usual = await medianMs(31, () => score(sentence));
+  const longest = joined(sentences, MAX_AUDIO_SECONDS);
+  const beside = await besideLongWork(setting, longest);
+  const long = (await medianMs(3, () => score(longest))) / MAX_AUDIO_SECONDS;
+
+  // The same speech as the longest has, since pauses cost less than words.
+  let shortMs = 0;
+  let count = 0;
+  for (let first = 0; count < MAX_AUDIO_SECONDS / SHORT_PASSAGE_SECONDS; count++) {
+    const passage = joined(sentences, SHORT_PASSAGE_SECONDS, first);
+    shortMs += await timeMs(() => score(passage));
+    first += passage.text.split('. ').length - 1;
+  }
+  const short = shortMs / MAX_AUDIO_SECONDS;
+  const [middle, worst] = [median(beside), Math.max(...beside)];
+  return [
+    ['', 'ms', 'ratio', 'goal'],
+    ...(await firstRequests(sentence, release)),
+    ['the same sentence, warm', usual, '', atMost(250, usual)],
+    ['and while five minutes are being scored: median', middle, middle / usual],
+    ['the longest of those waits', worst, worst / usual, atMost(3, worst / usual)],
+    ['each second of 30 s passages', short],
+    ['each second of the same speech as one of 300 s', long, long / short, atMost(1.1, long / short)],
+  ];
+}
