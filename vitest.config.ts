@@ -57,6 +57,8 @@ export default defineConfig({
           ...common,
           name: 'workerd',
           include: inWorkerd,
+          isolate: false,
+          setupFiles: ['test/support/fresh-worker.ts', ...common.setupFiles],
         },
       },
       // These share one engine in each process, so its models are loaded once.
