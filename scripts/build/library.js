@@ -5,7 +5,7 @@ const COMMON = {
   entryPoints: ['clients/library/index.ts'],
   bundle: true,
   format: 'esm',
-  target: 'es2021',
+  target: 'safari15',
   metafile: true,
 };
 const FOR_NODE = {
