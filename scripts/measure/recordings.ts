@@ -37,8 +37,8 @@ export async function corpusRecordings(corpus: string): Promise<Recording[]> {
 }
 
 /** The first sample, read once every five seconds. */
-export function passage(seconds: number): Recording {
+export function passage(seconds: number): Omit<Recording, 'samples'> {
   const samples = new Int16Array(seconds * SAMPLE_RATE);
   for (let at = 0; at < samples.length; at += 5 * SAMPLE_RATE) samples.set(SAMPLES[0]!.samples, at);
-  return { samples, audio: wav(samples), text: `${BOAT}. `.repeat(seconds / 5) };
+  return { audio: wav(samples), text: `${BOAT}. `.repeat(seconds / 5) };
 }

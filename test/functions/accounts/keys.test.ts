@@ -76,6 +76,6 @@ test.each([
 test('accounts stored by migration 1 open whole', async () => {
   const { sql, key, tenant, usage } = await json('test/fixtures/accounts-1.json');
   await env.DB.batch(sql.map((statement) => env.DB.prepare(statement)));
-  expect(await admin.json('GET', `/v1/tenants/${tenant.id}`)).toEqual(tenant);
+  expect(await admin.json('GET', `/v1/tenants/${tenant.id}`)).toEqual({ ...tenant, retainAudioSeconds: 0 });
   expect(await as(key).json('GET', `/v1/usage?from=${usage.from}&to=${usage.to}`)).toEqual(usage);
 });

@@ -74,7 +74,8 @@ describe('every route', async () => {
     const described = Object.entries(paths).flatMap(([path, methods]) =>
       Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
     );
-    for (const list of [Object.keys(ROUTES), described])
+    // A stream's credential comes in its first message, and is tested with the stream.
+    for (const list of [[...Object.keys(ROUTES), 'GET /v1/stream'], described])
       expect(new Set(list.filter((route) => route.includes(' /v1/')))).toEqual(names);
   });
 
