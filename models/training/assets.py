@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from phones import ROOT
+
+SHIPPED = ROOT / "models/assets"
 _FORMAT = 3
 
 

@@ -11,7 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from assets import read_assets, write_assets
+from assets import SHIPPED, read_assets, write_assets
+from data.clips import read_index
+from data.corpus import Audio
+from data.voices import synthesise
+from node import HERE, node
 from phones import ROOT
 from settings import SIZES, Size
 from stages.acoustic import make_acoustic
@@ -20,15 +24,9 @@ from stages.classifier import make_classifier
 from stages.fixtures import write_fixtures
 from work import Work
 
-HERE = Path(__file__).resolve().parent
-SHIPPED = ROOT / "models/assets"
 # On fewer, the model of "is this the prompt?" refuses at random, and could leave the classifier no evidence.
 _FEWEST_TRIALS_TO_REFUSE = 0.1
 _TRAINING_CORPORA = ("speechocean762", "librispeech", "common-voice", "speech-commands", "an4", "noise")
-
-
-def _node(script: Path, *arguments: object, check: bool = True) -> int:
-    return subprocess.run([ROOT / "node_modules/.bin/node", script, *map(str, arguments)], check=check).returncode
 
 
 def _listing(corpora: Path) -> list[tuple[str, int]]:
@@ -48,10 +46,11 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
     files = {role: path for role, path in read_assets(SHIPPED)[0].items() if role in ("lexicon", "speller")}
     index = work.stage(
         "index",
-        [_listing(corpora), *files.values(), size.folds],
-        lambda out: _node(HERE / "data/index.ts", corpora, SHIPPED, size.folds, out),
+        [_listing(corpora), *files.values(), size.folds, size.synthetic],
+        lambda out: node("data/index.ts", corpora, SHIPPED, size.folds, size.synthetic, out),
     )
-    acoustic, listed = make_acoustic(work, corpora, index, size), index / "index.json"
+    synthetic = work.stage("synthetic", [index], partial(synthesise, read_index(index)))
+    acoustic, listed = make_acoustic(work, Audio(corpora, synthetic, index), size), index / "index.json"
     files["acoustic"] = acoustic / "acoustic.bin"
     settings: dict[str, Any] = {}
 
@@ -64,7 +63,7 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
         whole, *folds = drafts()
         options = {"corpora": corpora, "index": listed, "models": whole, "out": out / "search.json"}
         named = [*options.items(), ("size", size.trials), ("python", sys.executable), *(("fold", f) for f in folds)]
-        _node(HERE / "stages/fit-search.ts", *(f"--{name}={value}" for name, value in named))
+        node("stages/fit-search.ts", *(f"--{name}={value}" for name, value in named))
 
     search = work.stage("search", [index, acoustic, size.trials], fit_search)
     settings["search"] = json.loads((search / "search.json").read_text())
@@ -74,7 +73,7 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
     evidence = work.stage(
         "evidence",
         [index, acoustic, search],
-        lambda out: _node(HERE / "stages/gather-evidence.ts", corpora, listed, out / "readings", *drafts()),
+        lambda out: node("stages/gather-evidence.ts", corpora, synthetic, listed, out / "readings", *drafts()),
     )
     classifier = work.stage("classifier", [evidence], partial(make_classifier, evidence / "readings"))
     settings |= json.loads((classifier / "settings.json").read_text())
@@ -83,7 +82,7 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
 
 
 def passes_gate(corpora: Path, candidate: Path, work: Work, *options: str) -> bool:
-    status = _node(ROOT / "scripts/gate.ts", corpora, candidate, "--keep", work.folder / "gate", *options, check=False)
+    status = node(ROOT / "scripts/gate.ts", corpora, candidate, "--keep", work.folder / "gate", *options, check=False)
     if status > 1:
         raise SystemExit("The gate could not measure the models.")
     return status == 0

@@ -2,19 +2,12 @@
 
 A voice is given phones, not text, so an error is planted by changing one. Usage: python samples.py"""
 
-import json
-from pathlib import Path
-
-import numpy as np
-import onnxruntime
 import soundfile
-from huggingface_hub import hf_hub_download
-from scipy import signal
 
-from data.clips import SAMPLE_RATE
 from phones import ROOT
+from piper import SAMPLE_RATE, Piper
 
-_VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+_VOICE = "en_US-ljspeech-medium"
 # In the voice's own notation: IPA, with the stress mark before the vowel.
 SAMPLES = {
     # I think the little boat will sail across the water before dark.
@@ -33,21 +26,12 @@ SAMPLES = {
     "test/fixtures/um.flac": "ˈʌmm.",
 }
 # The American voice says the R of "car" even when it is given none.
-_OTHER_VOICES = {"test/fixtures/non-rhotic.flac": "en/en_GB/cori/high/en_GB-cori-high.onnx"}
+_OTHER_VOICES = {"test/fixtures/non-rhotic.flac": "en_GB-cori-high"}
 
 
 def main() -> None:
     for path, phones in SAMPLES.items():
-        name = _OTHER_VOICES.get(path, _VOICE)
-        voice = onnxruntime.InferenceSession(hf_hub_download("rhasspy/piper-voices", name))
-        config = json.loads(Path(hf_hub_download("rhasspy/piper-voices", f"{name}.json")).read_text(encoding="utf-8"))
-        codes = config["phoneme_id_map"]
-        ids = [code for symbol in f"^{phones}" for code in (*codes[symbol], *codes["_"])] + codes["$"]
-        # No noise, so that the same phones always give the same sound.
-        scales = np.array([0, 1.15, 0], dtype=np.float32)
-        sound = voice.run(None, {"input": np.array([ids]), "input_lengths": np.array([len(ids)]), "scales": scales})[0]
-        samples = signal.resample_poly(sound.ravel(), SAMPLE_RATE, config["audio"]["sample_rate"])
-        soundfile.write(ROOT / path, np.pad(0.7 * samples / np.abs(samples).max(), SAMPLE_RATE // 4), SAMPLE_RATE)
+        soundfile.write(ROOT / path, Piper(_OTHER_VOICES.get(path, _VOICE)).say(phones), SAMPLE_RATE)
 
 
 if __name__ == "__main__":

@@ -36,17 +36,19 @@ class Distilling:
 
 @dataclass(frozen=True)
 class Size:
-    distilling: Distilling | None  # without it, the encoder starts from that of release 0.3.0
+    distilling: Distilling | None  # without it, the encoder is the starting one, tuned
     tuning: Schedule
     folds: int  # encoders that each give the evidence of learners whose ratings they never saw
     trials: float  # scales those on which the search is fitted
+    synthetic: float = 1  # scales what the synthetic voices say
+    is_pinned: bool = True  # the starting encoder is the one in stages/start.py, and not whichever ships
 
 
 _FEW_STEPS = Schedule(0.01, 12, 2.5e-4)
 SIZES = {
-    "small": Size(None, Schedule(34, 32, 2.6e-4), 0, 1),
+    "small": Size(None, Schedule(66, 48, 3e-4), 0, 1),
     "large": Size(
         Distilling(SMALL, Schedule(170, 160, 1.5e-4), Schedule(450, 160, 7e-4)), Schedule(45, 120, 2e-4), 4, 1
     ),
-    "miniature": Size(Distilling(TINY, _FEW_STEPS, _FEW_STEPS), _FEW_STEPS, 1, 0.01),
+    "miniature": Size(Distilling(TINY, _FEW_STEPS, _FEW_STEPS), _FEW_STEPS, 1, 0.01, 0.001, False),
 }

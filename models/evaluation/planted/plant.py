@@ -9,19 +9,17 @@ import csv
 import json
 import random
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-import onnxruntime
 import soundfile
-from huggingface_hub import hf_hub_download
-from scipy import signal
+
+sys.path.append(str(Path(__file__).parents[2] / "training"))
+from piper import SAMPLE_RATE, Piper
 
 HERE = Path(__file__).parent
-SAMPLE_RATE = 16_000
-REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
-VOICES = {"test": "ljspeech", "dev": "john"}
+VOICES = {"test": "en_US-ljspeech-medium", "dev": "en_US-john-medium"}
 ERRORS_EACH = {"test": 10, "dev": 6}
 
 VOWELS = {"IH": "ɪ", "IY": "iː", "AE": "a", "EH": "ɛ", "AH": "ʌ", "AA": "ɒ", "UH": "ʊ", "UW": "uː", "EY": "eɪ"}
@@ -74,32 +72,10 @@ def choose_errors(sentences: list[Sentence], confusion: str, count: int) -> list
     return list(by_word.values())[:count]
 
 
-class Voice:
-    def __init__(self, name: str) -> None:
-        model = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-        weights, settings = (
-            hf_hub_download("rhasspy/piper-voices", path, revision=REVISION) for path in (model, f"{model}.json")
-        )
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(weights, options)
-        self._settings = json.loads(Path(settings).read_text(encoding="utf-8"))
-
-    def write(self, phonemes: str, path: Path) -> None:
-        codes = self._settings["phoneme_id_map"]
-        ids = [code for symbol in f"^{phonemes}" for code in (*codes[symbol], *codes["_"])] + codes["$"]
-        # No noise, so that the same phonemes always give the same sound.
-        scales = np.array([0, 1.15, 0], dtype=np.float32)
-        inputs = {"input": np.array([ids]), "input_lengths": np.array([len(ids)]), "scales": scales}
-        sound = self._session.run(None, inputs)[0].ravel()
-        samples = signal.resample_poly(sound, SAMPLE_RATE, self._settings["audio"]["sample_rate"])
-        soundfile.write(path, np.pad(0.7 * samples / np.abs(samples).max(), SAMPLE_RATE // 4), SAMPLE_RATE)
-
-
 def plant(folder: Path, split: str) -> None:
     with (HERE / "sentences.tsv").open(encoding="utf-8") as table:
         sentences = [Sentence(number, **row) for number, row in enumerate(csv.DictReader(table, delimiter="\t"))]
-    voice = Voice(VOICES[split])
+    voice = Piper(VOICES[split])
     folder.mkdir(parents=True, exist_ok=True)
     rows = [["path", "right", "text", "word", "confusion"]]
     read_rightly = set()
@@ -107,9 +83,9 @@ def plant(folder: Path, split: str) -> None:
         for sentence, index, phonemes in choose_errors(sentences, confusion, ERRORS_EACH[split]):
             right = f"{sentence.number}.flac"
             wrong = f"{sentence.number}-{index}-{confusion.replace('>', '-')}.flac"
-            voice.write(phonemes, folder / wrong)
+            soundfile.write(folder / wrong, voice.say(phonemes), SAMPLE_RATE)
             if sentence not in read_rightly:
-                voice.write(sentence.phonemes, folder / right)
+                soundfile.write(folder / right, voice.say(sentence.phonemes), SAMPLE_RATE)
                 read_rightly.add(sentence)
             rows.append([wrong, right, sentence.text, str(index), confusion])
     (folder / "index.tsv").write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")

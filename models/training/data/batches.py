@@ -20,7 +20,7 @@ _BATCHES_A_DRAW = 14
 
 
 class Batch(NamedTuple):
-    """All but the first and the last two are [clips, frames], with the fields of PHONE in data/clips.py."""
+    """All but the first and the last three are [clips, frames], with the fields of PHONE in data/clips.py."""
 
     features: Tensor  # [clips, 80, 2 * frames]
     place: Tensor  # of the frame's phone in its clip; UNKNOWN in the padding, as is each label there
@@ -30,7 +30,8 @@ class Batch(NamedTuple):
     rating: Tensor
     word_rating: Tensor
     passage: Tensor  # [clips, 4]
-    fold: Tensor  # [clips]; UNKNOWN for a native
+    fold: Tensor  # [clips]; UNKNOWN for a speaker whom no expert rated
+    is_native: Tensor  # [clips]
 
 
 Arrays = list[NDArray[Any]]
@@ -44,7 +45,8 @@ def stack(rng: Generator, source: Examples, examples: list[Example]) -> Arrays:
     place = np.stack(places)
     labels = [np.where(place == UNKNOWN, UNKNOWN, rows[name]) for name in Batch._fields[2:7]]
     passage = np.array([example.clip.passage for example in examples], dtype=np.float32)
-    return [np.stack(features).astype(np.float16), place, *labels, passage, np.array([e.clip.fold for e in examples])]
+    speakers = [np.array([getattr(example.clip, name) for example in examples]) for name in Batch._fields[-2:]]
+    return [np.stack(features).astype(np.float16), place, *labels, passage, *speakers]
 
 
 def by_length(examples: list[Example], seconds: float) -> list[list[Example]]:

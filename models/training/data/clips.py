@@ -43,8 +43,13 @@ class Clip:
     phones: Phones
     corpus: str
     speaker: str = ""  # empty where the corpus does not say
+    accent: str = "unknown"  # as in data/indexed.ts
     passage: list[float] = field(default_factory=lambda: [UNKNOWN] * len(PASSAGE_SCORES))  # from 0 to 1
     fold: int = UNKNOWN  # of a learner
+
+    @property
+    def is_native(self) -> bool:
+        return self.accent != "non-native"
 
     @property
     def is_learner(self) -> bool:
@@ -83,5 +88,5 @@ def read_index(folder: Path) -> Index:
     return dict(json.loads((folder / "index.json").read_text(encoding="utf-8")))
 
 
-def read_all(corpora: Path, paths: list[str]) -> list[Samples]:
-    return list(in_order(read_audio, (corpora / path for path in paths), ahead=16))
+def read_all(paths: list[Path]) -> list[Samples]:
+    return list(in_order(read_audio, paths, ahead=16))

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import { readLines } from '../../../shared/node/files.ts';
 import type { NativeRecording } from '../../evaluation/corpus.ts';
-
-/** How sure its phones are depends on it: see data/bootstrap.py. */
-export type SpeakerAccent = 'en-US' | 'en-GB' | 'other native' | 'non-native' | 'unknown';
+import type { SpeakerAccent } from './indexed.ts';
 
 /** Speakers describe their accents in their own words. The first that matches counts. */
 const ACCENTS: [RegExp, SpeakerAccent][] = [

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -13,27 +14,39 @@ from data import augment
 from data.clips import PHONE, SAMPLE_RATE, UNKNOWN, Clip, Samples, silence
 from data.kernels import HOP, kernels
 from data.splice import Voice
-from phones import SILENCE
+from phones import CLASSES, PHONE_ID, SILENCE
 
 # As in engine/audio/windows.ts, which cuts a recording at each pause and keeps a margin.
 _MARGIN_SAMPLES = 22 * HOP
 _LONGEST_SAMPLES = 640 * HOP
 _SHORTEST_SAMPLES = 24 * HOP
 _FEWEST_PHONES_TO_SPLICE = 150
+# Slow speech hardly draws out its stops, and their timing is what tells P from B.
+_IS_STOP = np.isin(np.arange(CLASSES), [PHONE_ID[phone] for phone in ("P", "B", "T", "D", "K", "G", "CH", "JH")])
+_STOP_SLOWING = 0.35
+# How often a clip is heard, against others with as many phones. Britons are few, and AN4 has few words.
+_WEIGHTS = {"en-GB": 3, "other native": 1.5, "non-native": 0.7, "an4": 0.6, "speech-commands": 0.6}
 
 
 @dataclass
 class Example:
-    """A clip, and how it is to be varied. Lengths are in twentieths."""
+    """A clip, and how it is to be varied."""
 
     clip: Clip
-    stretch: int = 20  # of the sound, which lowers its pitch and formants too
-    slowing: float = 1  # of the features alone
+    stretch: int = 20  # of the sound, in twentieths, which lowers its pitch and formants too
+    slowing: float = 1  # of its pace, which is set in the features alone
     is_varied: bool = False
+
+    @cached_property
+    def ends(self) -> NDArray[np.float64]:
+        """Where each phone ends at the new pace, in samples."""
+        phones = self.clip.phones
+        slowings = self.slowing ** np.where(_IS_STOP[phones["phone"]], _STOP_SLOWING, 1)
+        return np.cumsum((phones["end"] - phones["start"]) * slowings)
 
     @property
     def frames(self) -> int:
-        return int(len(self.clip.samples) * self.stretch / 20 * self.slowing / (2 * HOP))
+        return int(self.ends[-1] / (2 * HOP))
 
 
 def _spoken(clip: Clip) -> NDArray[np.void]:
@@ -91,6 +104,10 @@ class _Pool:
         return int(np.searchsorted(self._odds, rng.random() * self._odds[-1]))
 
 
+def _weight(clip: Clip) -> float:
+    return _WEIGHTS.get(clip.accent, 1) * _WEIGHTS.get(clip.corpus, 1)
+
+
 def _voices(clips: list[Clip]) -> list[Voice]:
     by_speaker = defaultdict(list)
     for clip in clips:
@@ -106,11 +123,14 @@ class Examples:
 
     def __init__(self, clips: list[Clip], noises: list[Samples], shares: dict[str, float]) -> None:
         self._shares = shares
-        self._natives = [clip for clip in clips if not clip.is_learner]
+        self._natives = [clip for clip in clips if not clip.is_learner and clip.corpus != "synthetic"]
+        self._synthetic = [clip for clip in clips if clip.corpus == "synthetic"]
         self._learners = [clip for clip in clips if clip.is_learner]
         self._commands = [clip for clip in clips if clip.corpus == "speech-commands"]
-        self._native_pool = _Pool([len(_spoken(clip)) for clip in self._natives])
-        self._voices, self._learner_voices = _voices(self._natives), _voices(self._learners)
+        self._native_pool = _Pool([len(_spoken(clip)) * _weight(clip) for clip in self._natives])
+        self._synthetic_pool = _Pool([_weight(clip) ** 0.5 for clip in self._synthetic])
+        self._voices = _voices([clip for clip in self._natives if clip.is_native])
+        self._learner_voices = _voices(self._learners)
         self._voice_pool = _Pool([len(voice.places) ** 0.7 for voice in self._voices])
         self._surroundings = augment.Surroundings(noises, [clip.samples for clip in self._natives])
         self._kinds: dict[str, Callable[[Generator], list[Clip]]] = {
@@ -118,6 +138,7 @@ class Examples:
             "nonsense": lambda rng: [self._voice(rng).nonsense(rng, int(rng.integers(9, 40)))],
             "planted errors": lambda rng: [self._voice(rng).with_errors(rng, int(rng.integers(12, 45)))],
             "words alone": lambda rng: [self._word_alone(rng)],
+            "synthetic": lambda rng: [self._made_up(rng)],
             "learners": lambda rng: phrases(self._learners[rng.integers(len(self._learners))], _margin(rng)),
             "learners' nonsense": lambda rng: [self._learner_nonsense(rng)],
             "not speech": lambda rng: [self._not_speech(rng)],
@@ -128,6 +149,12 @@ class Examples:
 
     def _voice(self, rng: Generator) -> Voice:
         return self._voices[self._voice_pool.pick(rng)]
+
+    def _made_up(self, rng: Generator) -> Clip:
+        clip = self._synthetic[self._synthetic_pool.pick(rng)]
+        if rng.random() < 0.5:
+            return _words(rng, clip, rng.uniform(0.5, 3.5))
+        return _padded(_words(rng, clip, 0), _margin(rng) // 2, _margin(rng) // 2)
 
     def _learner_nonsense(self, rng: Generator) -> Clip:
         voice = self._learner_voices[rng.integers(len(self._learner_voices))]
@@ -167,10 +194,10 @@ class Examples:
         )
         # A rated reading keeps its pace. A word said alone is slower than one from a sentence.
         is_word = len(clip.phones) < 10
-        slowest = 1 if clip.passage[0] != UNKNOWN else 1.8 if is_word else 1.4
-        slowing = slowest ** rng.uniform(-0.2 if is_word else -0.4, 1) * 20 / stretch
-        longest = _LONGEST_SAMPLES * 20 / stretch / len(clip.samples)
-        return Example(clip, stretch, min(slowing, longest), is_varied=True)
+        is_careful = clip.corpus in ("speech-commands", "synthetic")
+        slowest = 1 if clip.passage[0] != UNKNOWN else 1.9 if is_word and not is_careful else 1.4
+        slowing = slowest ** rng.uniform(-0.1 if is_word else -0.4, 1)
+        return Example(clip, stretch, min(slowing, _LONGEST_SAMPLES / len(clip.samples)), is_varied=True)
 
     def draw(self, rng: Generator, seconds: float) -> list[Example]:
         examples = []
@@ -185,12 +212,12 @@ class Examples:
     def render(self, rng: Generator, example: Example, frames: int) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """Features [80, 2 * frames], and each frame's place in the clip's phones: UNKNOWN past the clip's end."""
         samples = augment.change_speed(example.clip.samples, example.stretch)
-        if example.is_varied and rng.random() < 0.7:
+        if example.is_varied and rng.random() < 0.62:
             samples = augment.degrade(rng, samples, self._surroundings)
-        steps = np.arange(2 * frames)
-        features = augment.resampled(kernels().log_mel(samples).T, (steps + 0.5) / example.slowing - 0.5).T
+        times, ends = (np.arange(2 * frames) + 0.5) * HOP, example.clip.phones["end"]
+        sources = np.interp(times, np.append(0, example.ends), np.append(0, ends)) * example.stretch / 20
+        features = augment.resampled(kernels().log_mel(samples).T, sources / HOP - 0.5).T
         if example.is_varied:
             features = augment.distort_features(rng, features, rng.normal(0, 1))
-        centres = (steps[::2] + 1) * HOP / example.slowing * 20 / example.stretch
-        places = np.searchsorted(example.clip.phones["end"], centres, side="right")
+        places = np.searchsorted(example.ends, times[::2] + HOP / 2, side="right")
         return features, np.where(places < len(example.clip.phones), places, UNKNOWN)

@@ -1,102 +1,84 @@
-// Lists every recording that the recipe trains or chooses on, with its words as the product reads them. The Python
-// stages read this list, and none of the corpora's own tables. Test speakers are never opened.
-// Usage: node index.ts CORPORA MODELS FOLDS OUT
+// Lists every recording that the recipe trains or chooses on. The other stages read this list, and none of the corpora's
+// own tables. Test speakers are never opened.
+// Usage: node index.ts CORPORA MODELS FOLDS SYNTHETIC_SCALE OUT
 
 import { readdir, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import type { PromptWord } from '../../../engine/artifacts.ts';
 import { nodeHost } from '../../../engine/hosts/node.ts';
 import { createEngine } from '../../../engine/index.ts';
-import { Problem } from '../../../shared/problem.ts';
-import {
-  inSplit,
-  type NativeRecording,
-  readCorpus,
-  readNatives,
-  readSpeechCommands,
-  type Utterance,
-} from '../../evaluation/corpus.ts';
+import { textOf } from '../../evaluation/agreement.ts';
+import { inSplit, type NativeRecording, readCorpus, readNatives, readSpeechCommands } from '../../evaluation/corpus.ts';
 import { readAn4 } from './an4.ts';
-import { readCommonVoice, type SpeakerAccent } from './common-voice.ts';
+import { readCommonVoice } from './common-voice.ts';
+import type { Indexed, SpeakerAccent } from './indexed.ts';
+import { madeUpRecordings } from './made-up.ts';
 
-const SPLITS = ['train', 'dev'] as const;
-const [corpora, models, folds, out] = process.argv.slice(2) as [string, string, string, string];
-const engine = createEngine(nodeHost(models));
+type Native = NativeRecording & { accent?: SpeakerAccent };
 
-async function wordsOf(text: string, accent: 'en-US' | 'en-GB'): Promise<PromptWord[]> {
-  const parts = await engine.readPrompt({ text, accent });
-  return parts.flatMap(({ readings }) => readings[0]!);
-}
+const [corpora, models, folds, scale, out] = process.argv.slice(2) as [string, string, string, string, string];
 
-/** Nothing for a text that is refused, or whose words depend on the accent. */
-async function native(recording: NativeRecording & { accent?: SpeakerAccent }, facts: object): Promise<object[]> {
-  const { speaker, path, text, accent = 'unknown' } = recording;
-  try {
-    const american = await wordsOf(text, 'en-US');
-    const british = await wordsOf(text, 'en-GB');
-    if (american.length !== british.length) return [];
-    const words = american.map(({ spoken, guessed, pronunciations, stressable }, at) => ({
-      text: spoken,
-      guessed,
-      stressIsKnown: !guessed && !stressable,
-      'en-US': pronunciations,
-      'en-GB': british[at]!.pronunciations,
-    }));
-    return [{ ...facts, speaker, path: relative(corpora, path), accent, text, words }];
-  } catch (error) {
-    if (error instanceof Problem) return [];
-    throw error;
-  }
-}
-
-/** Ratings run from 0 to 1. */
-function learner({ speaker, path, scores }: Utterance): object {
-  return {
-    speaker,
-    path: relative(corpora, path),
-    accent: 'non-native',
-    passage: [scores.total, scores.accuracy, scores.fluency, scores.prosodic].map((score) => score / 10),
-    words: scores.words.map((word) => ({
-      text: word.text,
-      guessed: false,
-      stressIsKnown: word.stress === 10,
-      phones: word.phones.join(' '),
-      ratings: word['phones-accuracy'].map((rating) => rating / 2),
-      rating: word.accuracy / 10,
-    })),
-  };
-}
-
-const recordings: object[] = [];
-for (const split of SPLITS) {
-  const learners = await readCorpus(join(corpora, 'speechocean762'), split);
-  const speakers = [...new Set(learners.map(({ speaker }) => speaker))].sort();
-  for (const one of learners)
-    recordings.push({
+async function learners(split: Indexed['split']): Promise<Indexed[]> {
+  const all = await readCorpus(join(corpora, 'speechocean762'), split);
+  const speakers = [...new Set(all.map(({ speaker }) => speaker))].sort();
+  return all.map((one) => {
+    const { speaker, path, scores } = one;
+    return {
       corpus: 'speechocean762',
       split,
-      fold: speakers.indexOf(one.speaker) % Math.max(+folds, 1),
-      ...learner(one),
-    });
+      fold: speakers.indexOf(speaker) % Math.max(+folds, 1),
+      speaker,
+      path: relative(corpora, path),
+      accent: 'non-native',
+      text: textOf(one),
+      passage: [scores.total, scores.accuracy, scores.fluency, scores.prosodic].map((score) => score / 10),
+      words: scores.words.map((word) => ({
+        text: word.text,
+        stressIsKnown: word.stress === 10,
+        phones: word.phones,
+        ratings: word['phones-accuracy'].map((rating) => rating / 2),
+        rating: word.accuracy / 10,
+      })),
+    };
+  });
 }
 
-const lowerCase = (all: NativeRecording[]): NativeRecording[] =>
-  all.map((one) => ({ ...one, text: one.text.toLowerCase() }));
-const natives: [corpus: string, NativeRecording[]][] = [
-  ['librispeech', lowerCase(await readNatives(join(corpora, 'librispeech/train')))],
-  ['librispeech-other', lowerCase(await readNatives(join(corpora, 'librispeech/other')))],
-  ['common-voice', await readCommonVoice(join(corpora, 'common-voice'))],
-  ['speech-commands', await readSpeechCommands(join(corpora, 'speech-commands'))],
-  ['an4', await readAn4(join(corpora, 'an4'))],
-];
-for (const [corpus, all] of natives) {
-  // A recording by nobody known could be by anybody, so it is never one to choose on.
+/** A recording by nobody known could be by anybody, so it is never one to choose on. Known Britons are few: all are. */
+function natives(corpus: string, all: Native[]): Indexed[] {
   const known = all.filter(({ speaker }) => speaker);
-  const development = new Set(inSplit(known, 'dev'));
-  for (const one of all)
-    recordings.push(...(await native(one, { corpus, split: development.has(one) ? 'dev' : 'train' })));
+  const development = new Set([...inSplit(known, 'dev'), ...known.filter(({ accent }) => accent === 'en-GB')]);
+  return all.map((one) => {
+    const { speaker, path, text, accent = 'unknown' } = one;
+    return {
+      corpus,
+      split: development.has(one) ? 'dev' : 'train',
+      speaker,
+      path: relative(corpora, path),
+      accent,
+      text,
+    };
+  });
 }
 
+async function audiobooks(folder: string): Promise<Native[]> {
+  return (await readNatives(join(corpora, folder))).map((one) => ({ ...one, text: one.text.toLowerCase() }));
+}
+
+const books = natives('librispeech', await audiobooks('librispeech/train'));
+const engine = createEngine(nodeHost(models));
+const prompts = await Promise.all(books.map(({ text }) => engine.readPrompt({ text })));
+const words = prompts.flat().flatMap(({ readings }) => readings[0]!);
+const vocabulary = new Map(words.filter(({ guessed }) => !guessed).map((word) => [word.spoken, word]));
+
+const recordings = [
+  ...(await learners('train')),
+  ...(await learners('dev')),
+  ...books,
+  ...natives('librispeech-other', await audiobooks('librispeech/other')),
+  ...natives('common-voice', await readCommonVoice(join(corpora, 'common-voice'))),
+  ...natives('speech-commands', await readSpeechCommands(join(corpora, 'speech-commands'))),
+  ...natives('an4', await readAn4(join(corpora, 'an4'))),
+  ...madeUpRecordings([...vocabulary.values()], +scale),
+];
 const noises = (await readdir(join(corpora, 'noise'), { recursive: true })).filter((name) =>
   /\.(opus|ogg|wav)$/.test(name),
 );

@@ -1,4 +1,4 @@
-"""The product's own WASM kernels, so that training sees the features and alignments that serving does."""
+"""The product's own WASM kernels, so that training sees the features that serving does."""
 
 from functools import cache
 from typing import Any
@@ -8,7 +8,7 @@ import wasmtime
 from numpy.typing import NDArray
 
 from data.clips import Samples
-from phones import ROOT, SILENCE
+from phones import ROOT
 
 HOP = 160
 WINDOW = 400
@@ -73,38 +73,6 @@ class Kernels:
         pcm, out = self._put(np.pad(to_pcm(samples), _PITCH_MARGIN, mode="edge"), np.int16), self._reserve(steps * 2)
         self._call("pitch", pcm, steps // 2, _QUIETEST_VOICE * level**0.5, out)
         return self._get(out, steps // 2, np.float32)
-
-    def force_align(self, emissions: NDArray[np.float32], words: list[list[int]]) -> NDArray[np.int64] | None:
-        """Each frame's position among the words' phones, -1 for silence. None if the phones do not fit."""
-        columns, positions = [-1], [-1]
-        arcs: list[list[int]] = [[1, 2]]
-        position = 0
-        for word in words:
-            columns.append(SILENCE)
-            positions.append(-1)
-            arcs.append([len(columns)])
-            for phone in word:
-                columns += [phone, phone]
-                positions += [position, position]
-                arcs += [[len(columns) - 1], [len(columns)]]
-                position += 1
-            arcs[-1].append(len(columns) + 1)
-        arcs[-1].pop()
-        columns.append(SILENCE)
-        positions.append(-1)
-        arcs.append([])
-
-        self._top = self._base
-        (frames, width), states = emissions.shape, len(columns)
-        targets = [target for leaving in arcs for target in leaving]
-        path = self._reserve(frames * 4)
-        graph = [self._put(values, np.int32) for values in (columns, np.cumsum([0, *map(len, arcs)]), targets)]
-        scratch = self._reserve(self._call("viterbiScratchBytes", states, len(targets), frames))
-        self._call("startViterbi", states, *graph, self._put(np.zeros(len(targets)), np.float32), frames, scratch)
-        self._call("advanceViterbi", self._put(emissions, np.float32), width, 0, frames, np.inf)
-        finals = self._put([-np.inf] * (states - 2) + [0, 0], np.float32)
-        score = self._call("finishViterbi", finals, frames, np.inf, path)
-        return None if score == -np.inf else np.array(positions)[self._get(path, frames, np.int32)]
 
 
 @cache

@@ -20,10 +20,11 @@ from stages.pooling import is_spoken
 from stages.progress import Progress
 
 _SHARES = {
-    "natives": 0.26,
-    "nonsense": 0.19,
+    "natives": 0.22,
+    "nonsense": 0.15,
     "planted errors": 0.14,
     "words alone": 0.13,
+    "synthetic": 0.08,
     "learners": 0.18,
     "learners' nonsense": 0.07,
     "not speech": 0.03,
@@ -41,7 +42,7 @@ class _Student(nn.Module):
 
 def distil(corpus: Corpus, pretrained: Path, teacher: Teacher, schedule: Schedule, out: Path) -> None:
     torch.manual_seed(0)
-    source = Examples(corpus.timed, corpus.noises, _SHARES)
+    source = Examples(corpus.training, corpus.noises, _SHARES)
     few = replace(schedule, hours=min(_PRUNING_BATCHES, schedule.steps) * schedule.batch_seconds / 3600)
     whole = Teacher(pretrained / "weights.safetensors").to(DEVICE).eval()
     student = _Student(prune(whole, [batch.features for batch in batches(source, few, 0, 0, DEVICE)]), teacher)

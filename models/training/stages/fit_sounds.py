@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from data.clips import UNKNOWN
 from networks.classifier import NO_GAIN, SoundHead, StressHead
-from phones import CLASSES, NEAR, PHONE_ID, ROOT, SILENCE, VOWELS
+from phones import CLASSES, COUNTED, NEAR, PHONE_ID, ROOT, SILENCE, VOWELS
 from stages.table import Table
 
 # The odds of each error against the right phone, before anything is heard. A pair gains _COUNTED for each first
@@ -51,9 +51,8 @@ def error_priors() -> Tensor:
     for phone, near in enumerate(NEAR):
         odds[phone, near] += _NEAR
         odds[near, phone] += _NEAR_REVERSED
-    for language in json.loads((ROOT / "shared/confusions.json").read_text(encoding="utf-8")).values():
-        for asked, said in map(str.split, language["pairs"]):
-            odds[PHONE_ID[asked], PHONE_ID.get(said, SILENCE)] += _COUNTED
+    for counted in COUNTED:
+        odds[counted] += _COUNTED
     for pair in json.loads((ROOT / "models/evaluation/confusions.json").read_text()):
         asked, said = pair.split(">")
         odds[PHONE_ID[asked], PHONE_ID[said]] += _TAUGHT

@@ -13,10 +13,11 @@ from stages.losses import label_loss
 from stages.progress import Progress
 
 _SHARES = {
-    "natives": 0.33,
-    "nonsense": 0.19,
+    "natives": 0.29,
+    "nonsense": 0.15,
     "planted errors": 0.15,
     "words alone": 0.13,
+    "synthetic": 0.08,
     "learners": 0.15,
     "learners' nonsense": 0.02,
     "not speech": 0.03,
@@ -25,7 +26,7 @@ _SHARES = {
 
 def fit_teacher(corpus: Corpus, pretrained: Path, schedule: Schedule, out: Path) -> None:
     torch.manual_seed(0)
-    source = Examples(corpus.well_timed, corpus.noises, _SHARES)
+    source = Examples(corpus.training, corpus.noises, _SHARES)
     teacher, progress = Teacher(pretrained / "weights.safetensors"), Progress(corpus, source)
 
     def report() -> str:

@@ -18,7 +18,7 @@ from settings import Schedule
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _CHECKPOINT_SECONDS = 120
-_REPORTS = 4
+_REPORTS = 3
 _WARM_UP = 0.04
 # The rate of a layer that starts from nothing, against a pretrained one's; and the most that it may be.
 _FRESH_RATE, _HIGHEST_RATE = 5, 1e-3
@@ -34,10 +34,15 @@ def weighted_mean(losses: Tensor, weights: Tensor) -> Tensor:
     return (losses * weights).sum() / weights.sum().clamp(min=1)
 
 
-def known_loss(log_odds: Tensor, chances: Tensor, weights: Tensor | float = 1) -> Tensor:
-    """Cross-entropy, over the labels that are not UNKNOWN."""
+def known_losses(log_odds: Tensor, chances: Tensor) -> Tensor:
+    """Cross-entropies, with 0 for a label that is UNKNOWN."""
     losses = nn.functional.binary_cross_entropy_with_logits(log_odds, chances.clamp(min=0), reduction="none")
-    return weighted_mean(losses, (chances != UNKNOWN) * weights)
+    return losses * (chances != UNKNOWN)
+
+
+def known_loss(log_odds: Tensor, chances: Tensor, weights: Tensor | float = 1) -> Tensor:
+    """Their mean, over the labels that are known."""
+    return weighted_mean(known_losses(log_odds, chances), (chances != UNKNOWN) * weights)
 
 
 @dataclass
@@ -85,7 +90,7 @@ def fit(task: Task, source: Examples, schedule: Schedule, out: Path) -> None:
             torch.save((model.state_dict(), optimiser.state_dict(), step), checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
             saved = time.monotonic()
-        if step == schedule.steps or step % max(schedule.steps // _REPORTS, 100) == 0:
+        if step == schedule.steps or step % max(schedule.steps // _REPORTS + 1, 100) == 0:
             model.eval()
             print(f"step {step} of {schedule.steps}, {time.monotonic() - started:.0f} s, loss {loss.item():.3f}")
             print(task.report(), flush=True)

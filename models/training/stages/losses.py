@@ -4,8 +4,9 @@ A label is what the speaker meant to say, and may not be what they said. So the 
 
     -log(P(phone) + doubt * sum of P(near phone)),
 
-with little doubt for natives and much for learners. A learner then shows what a child's voice is like, and where the
-phones lie, but does not teach that S is a way of saying TH."""
+with little doubt for natives, and much for the errors that learners are known to make. A learner then shows what a
+child's M is like, but does not teach that S is a way of saying TH. The loss is taken for each frame, and again for each
+phone as a whole: that is what is judged, and it does not depend on just where the phone ends."""
 
 import torch
 from torch import Tensor
@@ -15,9 +16,9 @@ from data.batches import Batch
 from data.clips import UNKNOWN
 from networks.encoder import Encoding
 from networks.teacher import Taught
-from phones import CLASSES, NEAR, SILENCE
+from phones import CLASSES, COUNTED, NEAR, SILENCE, VOWELS
 from stages.loop import DEVICE, known_loss, weighted_mean
-from stages.pooling import is_spoken
+from stages.pooling import is_spoken, phone_means
 
 _WELL_SAID = 0.75
 _WRONG_LABEL, _SMOOTHING = 1e-4, 0.02
@@ -25,23 +26,42 @@ _TEMPERATURE = 2
 _SILENCE_WEIGHT = 0.3
 # How far the search's posteriors follow the prompt, and not what was said, in a phone's frames.
 _FORGIVENESS = 0.7
-_ARE_NEAR = torch.tensor(
-    [[max(a, b) < len(NEAR) and (b in NEAR[a] or a in NEAR[b]) for b in range(CLASSES)] for a in range(CLASSES)]
-).to(DEVICE)
+# The share of the doubt that goes to a near consonant which learners are not known to say for this one.
+_SELDOM = 0.12
+# A phone counts as a whole in proportion to its frames, up to this many: a shorter one is often slurred.
+_FULL_FRAMES = 5
+_WHOLE_PHONE_WEIGHT = 0.8
+
+
+def _shares_of_doubt() -> Tensor:
+    """[label, class that was said]."""
+    shares = torch.zeros(CLASSES, CLASSES)
+    for phone, near in enumerate(NEAR):
+        shares[phone, near] = shares[near, phone] = 1 if phone in VOWELS else _SELDOM
+    for asked, said in COUNTED:
+        shares[asked, said] = said != SILENCE
+    return shares.to(DEVICE)
+
+
+_SHARES_OF_DOUBT = _shares_of_doubt()
 
 
 def _label_likelihoods(batch: Batch) -> Tensor:
     """[clips, frames, classes]: the log likelihood of the frame's label, if that class was what was said."""
     phone = batch.phone.clamp(min=0)
-    near = _ARE_NEAR[phone] * batch.doubt[..., None].clamp(min=0)
+    near = _SHARES_OF_DOUBT[phone] * batch.doubt[..., None].clamp(min=0)
     return (near + _WRONG_LABEL).scatter(-1, phone[..., None], 1).log()
 
 
 def label_loss(ours: Taught | Encoding, batch: Batch) -> Tensor:
-    losses = -(ours.sounds + _label_likelihoods(batch)).logsumexp(-1) - _SMOOTHING * ours.sounds.mean(-1)
+    likelihoods = _label_likelihoods(batch)
     usable = (batch.phone != UNKNOWN) & ((batch.rating == UNKNOWN) | (batch.rating >= _WELL_SAID))
-    is_native = batch.fold[:, None] == UNKNOWN
-    return weighted_mean(losses, usable) + 0.1 * known_loss(ours.stress, batch.stress, is_native)
+    frames = -(ours.sounds + likelihoods).logsumexp(-1) - _SMOOTHING * ours.sounds.mean(-1)
+    means, shares = phone_means(ours.sounds[..., :SILENCE], batch)
+    wholes = -(means.log_softmax(-1) + likelihoods[..., :SILENCE]).logsumexp(-1)
+    whole_loss = weighted_mean(wholes, usable * shares.clamp(max=1 / _FULL_FRAMES))
+    stress_loss = known_loss(ours.stress, batch.stress, batch.is_native[:, None])
+    return weighted_mean(frames, usable) + _WHOLE_PHONE_WEIGHT * whole_loss + 0.1 * stress_loss
 
 
 def hearing_loss(ours: Encoding, taught: Taught | None, batch: Batch) -> Tensor:
@@ -49,8 +69,7 @@ def hearing_loss(ours: Encoding, taught: Taught | None, batch: Batch) -> Tensor:
     heard = (taught or ours).sounds.detach()
     weights = (batch.phone != UNKNOWN) * (1 - (1 - _SILENCE_WEIGHT) * heard[..., SILENCE].exp())
     # What was heard, as the label mends it. A learner's label mends nothing.
-    is_native = (batch.fold == UNKNOWN)[:, None, None]
-    mended = (heard + _label_likelihoods(batch) * is_native).softmax(-1)
+    mended = (heard + _label_likelihoods(batch) * batch.is_native[:, None, None]).softmax(-1)
 
     # Which phone was meant. A frame of a phone is never silence here, however it was mumbled.
     as_speech = functional.pad(heard[..., :SILENCE].softmax(-1), (0, 1))

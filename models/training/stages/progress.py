@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from data.batches import Batch, by_length, stack, to_batch
-from data.corpus import Corpus, is_timed
+from data.corpus import Corpus
 from data.examples import Example, Examples, phrases
 from data.parallel import in_order
 from phones import NEAR, SILENCE
@@ -23,7 +23,7 @@ _IS_NEAR = torch.tensor([[other in near for other in range(SILENCE)] for near in
 class Progress:
     def __init__(self, corpus: Corpus, source: Examples) -> None:
         sets: dict[str, list[Example]] = defaultdict(list)
-        for clip in filter(is_timed, corpus.development.values()):
+        for clip in corpus.development:
             sets[clip.corpus] += map(Example, phrases(clip))
         groups = [(name, group) for name, examples in sets.items() for group in by_length(examples, 100)]
         rng = np.random.default_rng(0)
@@ -40,7 +40,7 @@ class Progress:
             with half_precision():
                 means, _ = phone_means(measure(batch), batch)
             first = is_spoken(batch) & (batch.place != batch.place.roll(1, 1))
-            by_clip = [labels[first.nonzero()[:, 0]] for labels in (batch.passage, batch.fold)]
+            by_clip = [labels[first.nonzero()[:, 0]] for labels in batch[7:]]
             rows.append([means[first], *(labels[first] for labels in batch[1:7]), *by_clip])
         means, *labels = (torch.cat(column).cpu() for column in zip(*rows, strict=True))
         return means, Batch(means, *labels)

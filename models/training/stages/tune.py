@@ -18,24 +18,29 @@ from networks.export_acoustic import export_acoustic
 from networks.teacher import Teacher
 from phones import SILENCE
 from settings import Size
-from stages.loop import Task, fit, known_loss, save_weights
+from stages.loop import Task, fit, known_losses, save_weights
 from stages.losses import hearing_loss
 from stages.pooling import clip_means, is_spoken, own_column, phone_means
 from stages.progress import Progress
 
 _SHARES = {
-    "natives": 0.24,
-    "nonsense": 0.16,
-    "planted errors": 0.11,
-    "words alone": 0.12,
-    "learners": 0.35,
+    "natives": 0.22,
+    "nonsense": 0.15,
+    "planted errors": 0.1,
+    "words alone": 0.1,
+    "synthetic": 0.11,
+    "learners": 0.3,
     "not speech": 0.02,
 }
 # A phone's rating is learned as what remains after this much of the log posterior of its sound, which the classifier
 # is told too. The corpus has too few errors to learn that part from.
 _SOUND_WEIGHT, _USUAL_LOG_ODDS = 0.4, 3
 # What a native's speech is taken to earn, and how much that counts against a learner's ratings.
-_NATIVE_RATING, _NATIVE_WEIGHT = 0.995, 0.1
+_NATIVE_RATING, _NATIVE_PASSAGE, _NATIVE_WEIGHT = 0.995, 0.96, 0.2
+# The same for a foreign accent that nobody rated. Without it, the learners could be told by their microphones.
+_FOREIGN_PASSAGE = 0.78
+# For each second of a batch. Fixed, since a batch of words alone has no learner, and must not count the more for that.
+_WEIGHTS = {"phone": 0.6, "word": 0.2, "passage": 1.5}
 
 
 class _Examiner(nn.Module):
@@ -66,18 +71,22 @@ def _log_odds(ours: Encoding, batch: Batch) -> Tensor:
 def _rating_loss(ours: Encoding, batch: Batch, left_out: int) -> Tensor:
     log_odds = _log_odds(ours, batch)
     means, shares = phone_means(log_odds[..., :2], batch)
-    is_native = (batch.fold == UNKNOWN)[:, None]
-    weights = torch.where(is_native, _NATIVE_WEIGHT, (batch.fold != left_out)[:, None].float())
+    is_rated, is_native = (batch.fold != UNKNOWN)[:, None], batch.is_native[:, None]
+    weights = torch.where(is_rated, (batch.fold != left_out)[:, None].float(), _NATIVE_WEIGHT)
     phone, word = (torch.where(is_native, _NATIVE_RATING, labels) for labels in (batch.rating, batch.word_rating))
-    loss = 2 * known_loss(means[..., 0], phone, weights * shares) + known_loss(means[..., 1], word, weights * shares)
+    passage = torch.where(is_rated, batch.passage, torch.where(is_native, _NATIVE_PASSAGE, _FOREIGN_PASSAGE))
     seconds = is_spoken(batch).sum(1, keepdim=True) / 50
-    passage = torch.where(is_native, 0.95, batch.passage)
-    return loss + 3 * known_loss(clip_means(log_odds[..., 2:], batch), passage, weights * seconds)
+    sums = {
+        "phone": known_losses(means[..., 0], phone) * weights * shares,
+        "word": known_losses(means[..., 1], word) * weights * shares,
+        "passage": known_losses(clip_means(log_odds[..., 2:], batch), passage) * weights * seconds,
+    }
+    return torch.stack([_WEIGHTS[name] * losses.sum() for name, losses in sums.items()]).sum() * 50 / batch.phone.numel()
 
 
 def tune(corpus: Corpus, start: Path, teacher: Teacher | None, size: Size, out: Path) -> None:
     torch.manual_seed(0)
-    source = Examples(corpus.timed, corpus.noises, _SHARES)
+    source = Examples(corpus.training, corpus.noises, _SHARES)
     examiners = [_Examiner(start) for _ in range(size.folds + 1)]
     whole, progress = examiners[-1], Progress(corpus, source)
 

@@ -21,7 +21,7 @@ def test_it_fits_settings_that_the_manifest_can_hold(tmp_path):
             "split": "dev",
             "speaker": path,
             "path": path,
-            "words": [{"text": one} for one in text.split()],
+            "text": text,
         }
         for path, text in READINGS.items()
     ]

@@ -12,24 +12,11 @@ import {
 import { task } from '../../../../engine/hosts/node-pool.ts';
 import { measureTiming, type Timing } from '../../../../engine/verdict/timing.ts';
 import { NOTHING, PHONE_ID, SILENCE } from '../../../../shared/phones.ts';
-import { pronunciationsOf } from '../../../evaluation/agreement.ts';
 import { Random } from '../../../evaluation/random.ts';
+import { type Indexed, promptOf, wordAt } from '../../data/indexed.ts';
 import { type Edit, editPrompt } from './edits.ts';
 
 const UNKNOWN = -1;
-
-/** An entry of the index that data/index.ts writes. Only a learner has ratings, and only a native a text. */
-export interface Indexed {
-  corpus: string;
-  split: 'train' | 'dev';
-  accent: string;
-  speaker: string;
-  path: string;
-  fold?: number;
-  text?: string;
-  passage?: number[];
-  words: { text: string; phones?: string; ratings?: number[]; rating?: number }[];
-}
 
 /** For each phone. */
 type Label = {

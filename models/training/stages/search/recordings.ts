@@ -6,6 +6,7 @@ import type { PromptPart } from '../../../../engine/artifacts.ts';
 import type { Engine } from '../../../../engine/index.ts';
 import type { SearchInput } from '../../../../engine/search/emissions.ts';
 import type { Random } from '../../../evaluation/random.ts';
+import type { Indexed } from '../../data/indexed.ts';
 import { tune, withNoise, withWrongRate } from './sounds.ts';
 
 /** How many recordings of each kind a fit of size 1 hears. */
@@ -28,19 +29,8 @@ const MOST_WORDS = 16;
 /** The header's rate over the true one: such as 48 kHz called 16 kHz, and the other way round. */
 const WRONG_RATES = [1 / 3, 1 / 3, 0.363, 0.5, 2, 2.756, 3];
 
-/** What this stage reads of a recording in data/index.ts's list. Only learners have ratings and a fold. */
-interface Listed {
-  corpus: string;
-  split: 'train' | 'dev';
-  speaker: string;
-  path: string;
-  fold?: number;
-  passage?: [overall: number, accuracy: number, ...others: number[]];
-  words: { text: string; rating?: number }[];
-}
-
 export interface Index {
-  recordings: Listed[];
+  recordings: Indexed[];
   noises: string[];
 }
 
@@ -77,16 +67,17 @@ export interface RecordingOptions {
 
 type Change = (samples: Int16Array) => Promise<Int16Array> | Int16Array;
 
-const isWeak = ({ passage }: Listed): boolean => passage !== undefined && passage[1] <= WEAK_ACCURACY;
-const isGood = ({ words }: Listed): boolean => words.every(({ rating = 1 }) => rating >= GOOD_ACCURACY);
+const isWeak = ({ passage }: Indexed): boolean => passage !== undefined && passage[1]! <= WEAK_ACCURACY;
+const isGood = ({ words = [] }: Indexed): boolean => words.every(({ rating = 1 }) => rating >= GOOD_ACCURACY);
+const wordCount = ({ text }: Indexed): number => text.split(' ').length;
 
 /** Each is heard by a model that was not trained on it. Without folds, the weak are not: development has too few. */
 export async function hearRecordings(options: RecordingOptions): Promise<Recordings> {
   const { corpora, index, size, engine, folds, random } = options;
   const count = (kind: keyof typeof COUNTS): number => Math.max(Math.round(size * COUNTS[kind]), LEAST_COUNT);
   const some = <T>(kind: keyof typeof COUNTS, items: readonly T[]): T[] => random.shuffled(items).slice(0, count(kind));
-  const engineFor = ({ split, fold }: Listed): Engine => (split === 'train' && folds[fold ?? -1]) || engine;
-  const unheard = index.recordings.filter((one) => one.split === 'dev' || engineFor(one) !== engine);
+  const engineFor = ({ split, fold }: Indexed): Engine => (split === 'train' && folds[fold ?? -1]) || engine;
+  const unheard = index.recordings.filter((one) => !one.phonemes && (one.split === 'dev' || engineFor(one) !== engine));
   const learners = some(
     'learners',
     unheard.filter((one) => one.passage && !isWeak(one)),
@@ -95,12 +86,12 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
   const natives = some(
     'natives',
     unheard.filter(
-      (one) => !one.passage && one.corpus !== 'an4' && one.words.length > 1 && one.words.length <= MOST_WORDS,
+      (one) => !one.passage && one.corpus !== 'an4' && wordCount(one) > 1 && wordCount(one) <= MOST_WORDS,
     ),
   );
   const words = some(
     'words',
-    unheard.filter((one) => one.words.length === 1),
+    unheard.filter((one) => wordCount(one) === 1),
   );
   const good = [...learners.filter(isGood), ...natives];
   if (good.length === 0) throw new Error('The index has no sentence that a development speaker read well.');
@@ -111,10 +102,10 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
     const { frames, posteriors, pitchHertz } = await by.hear(samples);
     return { frames, posteriors, pitchHertz };
   };
-  const hearAll = async (recordings: readonly Listed[], change: Change = (samples) => samples): Promise<Heard[]> => {
+  const hearAll = async (recordings: readonly Indexed[], change: Change = (samples) => samples): Promise<Heard[]> => {
     const heard: Heard[] = [];
     for (const one of recordings) {
-      const text = one.words.map((word) => word.text.toLowerCase()).join(' ');
+      const text = one.text.toLowerCase();
       const acoustics = await hear(await change(await load(one.path)), engineFor(one));
       heard.push({ id: one.path, speaker: one.speaker, acoustics, prompt: await engine.readPrompt({ text }) });
     }
