@@ -109,12 +109,13 @@ export class FreeDecode {
 
   /** `right` has the id of each phone that is right in this place, and SILENCE if nothing is right too. */
   compare({ startFrame, endFrame }: Frames, right: readonly number[]): Comparison {
-    const a = this.#asHeard(this.#beside(startFrame, -1));
-    const b = this.#asHeard(this.#beside(endFrame, 1));
-    const { scores, fits } = accounts(this.#sounds, a, b, PHONE_FRAMES);
+    const [a, b] = [this.#beside(startFrame, -1), this.#beside(endFrame, 1)];
+    const { scores, fits } = accounts(this.#sounds, this.#asHeard(a), this.#asHeard(b), PHONE_FRAMES);
     const best = right[argmax(right.map((id) => scores[id]!))]!;
+    // More of a neighbour's sound in this place is no other phone: it is nothing.
+    const isNeighbour = (id: number): boolean => id !== SILENCE && (id === a.id || id === b.id);
     const gains = scores.map((score, id) =>
-      right.includes(id) || score === -Infinity
+      right.includes(id) || isNeighbour(id) || score === -Infinity
         ? NO_GAIN
         : Math.max(NO_GAIN, Math.min(score - scores[best]!, -NO_GAIN)),
     );

@@ -24,6 +24,8 @@ _GOOD_SIGNS = ("fit", *(name + scope for name in _MEASURES for scope in ("", "In
 _BAD_SIGNS = ("gain", "wordGain", "gainBefore", "gainAfter", "unsaid", "unsaidAffix", "swapped", "besideInserted")
 _STRESS = ("stressMargin", "levelMargin", "pitchMargin", "lengthMargin")
 _HIDDEN = 32
+# In log odds: how rare an error is that counts as it stands, and how much graver a rarer one can be.
+_COMMON_ERROR, _GRAVEST = 3.0, 5.0
 
 
 def squash(x: Tensor) -> Tensor:
@@ -62,15 +64,18 @@ class SoundHead(nn.Module):
         # Each has a row for another phone, and one for nothing.
         self.kinds = nn.Buffer(functional.one_hot((torch.arange(CLASSES) == SILENCE).long()).T.float())
         self.biases, self.worth = nn.Linear(len(_PLACE), 2), nn.Linear(len(_PLACE), 2, bias=False)
-        self.slopes = nn.Parameter(torch.zeros(6, 2))
+        self.slopes = nn.Parameter(torch.zeros(8, 2))
         for values in (*self.biases.parameters(), self.worth.weight):
             nn.init.zeros_(values)
 
     def forward(self, phones: Tensor, features: Tensor, gains: Tensor, fits: Tensor) -> Tensor:
         place = self.place(features)
-        fit, *unsaid = (features[:, column, None].expand_as(gains) for column in self.columns)
-        signs = torch.stack([squash(gains / 2), squash(gains / 10), squash(fits), -squash(fit), *unsaid], 1)
-        evidence = (signs * (functional.softplus(self.slopes) @ self.kinds)).sum(1)
+        fit, *unsaid = (features[:, column, None] for column in self.columns)
+        # A gain grows with the phone's length, and so with a slow speaker's every quirk. The lead in fit does not.
+        leads = (fits - fit) / 4
+        signs = [squash(gains / 2), squash(gains / 10), squash(fits), -squash(fit), leads, (leads - 1.5).relu(), *unsaid]
+        slopes = functional.softplus(self.slopes) @ self.kinds
+        evidence = sum(sign * slope for sign, slope in zip(signs, slopes.unbind(), strict=True))
         own = (self.phone_biases[phones] * functional.pad(place, (0, 1), value=1.0)).sum(1, keepdim=True)
         priors = (self.log_priors + self.pair_biases)[phones] + self.biases(place) @ self.kinds + own
         log_odds = torch.where(gains > NO_GAIN, priors + (self.worth(place) @ self.kinds).exp() * evidence, _NEVER)
@@ -93,13 +98,18 @@ class _Rising(nn.Module):
 
 
 class ExaminerHead(nn.Module):
-    """What an examiner would give: log odds for each of RATINGS."""
+    """What an examiner would give: log odds for each of RATINGS.
 
-    def __init__(self, names: Sequence[str], examples: Tensor) -> None:
+    It is told the odds that the sound was another, and those odds again with each other sound weighed by how grave an
+    error it is. Examiners forgive the errors that they often hear, so a rare one starts as the graver."""
+
+    def __init__(self, names: Sequence[str], examples: Tensor, log_priors: Tensor) -> None:
         super().__init__()
+        self.usual_gravity = nn.Buffer((-log_priors - _COMMON_ERROR).clamp(-1, _GRAVEST))
+        self.gravity = nn.Parameter(torch.zeros(SILENCE, CLASSES))
         self.good, self.bad = _Columns(names, _GOOD_SIGNS, examples), _Columns(names, _BAD_SIGNS, examples)
         self.place = _Columns(names, (*_PLACE, "wordPhones"), examples)
-        signs = len(_GOOD_SIGNS) + len(_BAD_SIGNS) + 1
+        signs = len(_GOOD_SIGNS) + len(_BAD_SIGNS) + 2
         self.into, self.out = _Rising(signs, _HIDDEN), _Rising(_HIDDEN + signs, len(RATINGS))
         self.place_biases = nn.Linear(len(_PLACE) + 1, _HIDDEN)
         self.phone_biases = nn.Parameter(torch.zeros(SILENCE, _HIDDEN))
@@ -107,8 +117,10 @@ class ExaminerHead(nn.Module):
         self.directions = nn.Buffer(torch.tensor([-1.0 if name == "errorProbability" else 1 for name in RATINGS]))
         nn.init.uniform_(self.place_biases.bias, -1, 2)
 
-    def forward(self, phones: Tensor, features: Tensor, wrong: Tensor) -> Tensor:
-        signs = torch.cat([self.good(features), -self.bad(features), -wrong[:, None].clamp(min=-8) / 3], 1)
+    def forward(self, phones: Tensor, features: Tensor, log_odds: Tensor) -> Tensor:
+        weighed = log_odds + (self.usual_gravity + self.gravity).index_select(0, phones)
+        wrong = torch.stack([wrong_log_odds(odds, phones) for odds in (log_odds, weighed)], 1)
+        signs = torch.cat([self.good(features), -self.bad(features), -wrong.clamp(min=-8) / 3], 1)
         hidden = (self.into(signs) + self.place_biases(self.place(features)) + self.phone_biases[phones]).tanh()
         rightness: Tensor = self.out(torch.cat([hidden, signs], 1)) + self.biases
         return rightness * self.directions
@@ -136,7 +148,7 @@ class Classifier(nn.Module):
         """OUTPUTS, as probabilities."""
         phones = phones.long()
         log_odds = self.sounds(phones, features, gains, fits)
-        ratings = self.examiner(phones, features, wrong_log_odds(log_odds, phones))
+        ratings = self.examiner(phones, features, log_odds)
         shares = (log_odds.softmax(1), self.stress(features).sigmoid(), *ratings.sigmoid().unbind(1))
         # ONNX Runtime's sigmoid can pass its bounds by a rounding error.
         return tuple(values.clamp(0, 1) for values in shares)

@@ -14,7 +14,7 @@ from stages.table import Table
 
 # The odds of each error against the right phone, before anything is heard. A pair gains _COUNTED for each first
 # language whose speakers are known for it, and _TAUGHT if it is one of the 30 that teachers drill.
-_NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.005, 0.0007, 0.00002, 0.02
+_NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.003, 0.0002, 0.02
 _COUNTED, _TAUGHT = 0.015, 0.11
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
 _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.35, 3
@@ -28,7 +28,7 @@ _PAIR_SPREAD, _PHONE_SPREAD = 0.15, 0.08
 # A rare edit stands for many errors, but no more than this many.
 _HEAVIEST = 4
 # Of labels, this share is wrong: the reader said another word, or the lexicon lacks their form.
-_WRONG_LABELS = 0.001
+_WRONG_LABELS = 0.003
 _WRONG_STRESS_ODDS = 0.25
 
 

@@ -1,21 +1,21 @@
 // Writes the evidence that the classifier is fitted on: that of every learner, and of the natives who are development
 // speakers. Where there are folds, a training learner is heard by the encoder that was fitted without their ratings.
-// Usage: node gather-evidence.ts CORPORA INDEX.json OUT MODELS FOLD_MODELS...
+// Usage: node gather-evidence.ts CORPORA SYNTHETIC INDEX.json OUT MODELS FOLD_MODELS...
 
 import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { FEATURES } from '../../../engine/evidence/evidence.ts';
 import { withPool } from '../../../engine/hosts/node-pool.ts';
 import { pack } from '../../../engine/packing.ts';
-import readings, { type Indexed, type Reading } from './evidence/readings.ts';
+import { fileOf, type Indexed } from '../data/indexed.ts';
+import readings, { type Reading } from './evidence/readings.ts';
 
-const EDITS = 3;
+const EDITS = 4;
 
-const [corpora, index, out, whole, ...folds] = process.argv.slice(2) as [string, string, string, string, ...string[]];
+const [corpora = '', synthetic = '', index = '', out = '', whole = '', ...folds] = process.argv.slice(2);
 const { recordings } = JSON.parse(await readFile(index, 'utf8')) as { recordings: Indexed[] };
 const jobs = recordings.map((recording, seed) => ({
   recording,
-  file: join(corpora, recording.path),
+  file: fileOf(recording, { corpora, synthetic }),
   edits: EDITS,
   seed,
 }));

@@ -18,7 +18,7 @@ import {
 import type { Random } from '../../../evaluation/random.ts';
 
 /** Of the words of a prompt. They are few, so that most have right neighbours. */
-const SHARES = { replaced: 0.34, unsaid: 0.1, stressMoved: 0.3 };
+const SHARES = { replaced: 0.34, unsaid: 0.1, otherWord: 0.02, stressMoved: 0.3 };
 /** Of the phones that are replaced: by a near one, and by any vowel for a vowel or consonant for a consonant. */
 const NEAR_SHARE = 0.75;
 const SAME_KIND_SHARE = 0.22;
@@ -30,6 +30,7 @@ export interface Edit {
   sounds: Sound[];
   /** Where the edit asks for phones that were not said: their indexes, and what was said there. */
   wrong?: { indexes: number[]; said: Substitute };
+  otherWord?: true;
   stressMoved?: true;
 }
 
@@ -77,6 +78,14 @@ function unsaid({ phones }: ReadWord, random: Random): Edit | undefined {
   return { sounds: (phones as Sound[]).toSpliced(index, 0, sound(asked)), wrong: { indexes: [index], said: NOTHING } };
 }
 
+/** Another word of the same reading, which has none of this one's phones. */
+function otherWord({ phones }: ReadWord, read: readonly ReadWord[], random: Random): Edit | undefined {
+  const isOther = (word: ReadWord): boolean =>
+    word.phones.length > 1 && !word.phones.some((sound) => phones.some(({ phone }) => phone === sound.phone));
+  const other = random.pick(read.filter(isOther));
+  return other && { sounds: other.phones, otherWord: true };
+}
+
 function stressMoved({ phones }: ReadWord, random: Random): Edit | undefined {
   const syllables = syllabify(phones);
   const other = hasLexicalStress(syllables) && random.pick(syllables.filter(({ stress }) => stress !== 1));
@@ -105,7 +114,9 @@ export function editPrompt(
         ? replaced(word, random)
         : chance < SHARES.replaced + SHARES.unsaid
           ? unsaid(word, random)
-          : chance > 1 - SHARES.stressMoved && hasOneStress && stressMoved(word, random);
+          : chance < SHARES.replaced + SHARES.unsaid + SHARES.otherWord
+            ? otherWord(word, read, random)
+            : chance > 1 - SHARES.stressMoved && hasOneStress && stressMoved(word, random);
     if (!edit) return part;
     edits.set(part.span[0], edit);
     return { ...part, readings: [[promptWord(word.spoken, ACCENTS, () => [formatSounds(edit.sounds)])]] };

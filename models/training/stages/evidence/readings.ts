@@ -27,6 +27,8 @@ type Label = {
   rating: number;
   wordRating: number;
   wrongStress: number;
+  /** 1 where its word is not the one that was said. */
+  otherWord: number;
   /** The greatest of its word's. */
   extraPhoneGain: number;
 };
@@ -46,7 +48,7 @@ function readingOf(
   known: (word: ReadWord, index: number) => Known,
 ): Reading {
   const { corpus, split, accent, speaker, path, passage } = recording;
-  const unknown = { said: UNKNOWN, rating: UNKNOWN, wordRating: UNKNOWN, wrongStress: UNKNOWN };
+  const unknown = { said: UNKNOWN, rating: UNKNOWN, wordRating: UNKNOWN, wrongStress: UNKNOWN, otherWord: 0 };
   const rows = words.filter(isJudged).flatMap((word) => {
     const extraPhoneGain = Math.max(0, ...word.extraPhones.map(({ gain }) => gain));
     return word.phones.map((_, index): Label => ({ index, extraPhoneGain, ...unknown, ...known(word, index) }));
@@ -71,6 +73,7 @@ function readingOf(
 
 function knownOfEdit(edit: Edit | undefined, index: number): Known {
   if (edit?.stressMoved) return { wrongStress: 1 };
+  if (edit?.otherWord) return { otherWord: 1 };
   if (!edit?.wrong?.indexes.includes(index)) return undefined;
   return { said: edit.wrong.said === NOTHING ? SILENCE : PHONE_ID[edit.wrong.said] };
 }
@@ -90,22 +93,17 @@ export default task(import.meta.url, async (engine, { recording, file, edits, se
   const align = (prompt: PromptPart[]): Promise<Alignment> =>
     engine.align({ prompt, samples, accent: 'any', strictness: 'standard' }, acoustics);
 
-  if (recording.text === undefined) {
-    const words = recording.words.map((word) => ({ ...word, phones: word.phones!.split(' ') }));
-    const text = words.map((word) => word.text).join(' ');
-    const alignment = await align(await engine.readPrompt({ text, pronunciations: pronunciationsOf(words) }));
-    if (alignment.refusal) return [];
+  const prompt = await engine.readPrompt(promptOf(recording));
+  const alignment = await align(prompt);
+  if (alignment.refusal) return [];
+  if (recording.passage)
     return [
       readingOf(recording, alignment, ({ span, phones }, index) => {
-        const { ratings, rating } = words[text.slice(0, span[0]).split(' ').length - 1]!;
+        const { ratings, rating } = wordAt(recording, span[0])!;
         return ratings!.length === phones.length ? { rating: ratings![index], wordRating: rating } : undefined;
       }),
     ];
-  }
 
-  const prompt = await engine.readPrompt({ text: recording.text });
-  const alignment = await align(prompt);
-  if (alignment.refusal) return [];
   const readings = [
     readingOf(recording, alignment, ({ phones }, index) => ({ said: PHONE_ID[phones[index]!.phone], wrongStress: 0 })),
   ];

@@ -85,9 +85,7 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
   // Most of an4 is spelled letters, which are no sentences.
   const natives = some(
     'natives',
-    unheard.filter(
-      (one) => !one.passage && one.corpus !== 'an4' && wordCount(one) > 1 && wordCount(one) <= MOST_WORDS,
-    ),
+    unheard.filter((one) => !one.passage && one.corpus !== 'an4' && wordCount(one) > 1 && wordCount(one) <= MOST_WORDS),
   );
   const words = some(
     'words',
