@@ -114,7 +114,7 @@ def _voices(clips: list[Clip]) -> list[Voice]:
         if clip.speaker:
             by_speaker[clip.corpus, clip.speaker].append(clip)
     sizes = {speaker: sum(len(clip.phones) for clip in own) for speaker, own in by_speaker.items()}
-    fewest = min(_FEWEST_PHONES_TO_SPLICE, max(sizes.values()))
+    fewest = min(_FEWEST_PHONES_TO_SPLICE, max(sizes.values(), default=0))
     return [Voice(own) for speaker, own in by_speaker.items() if sizes[speaker] >= fewest]
 
 

@@ -73,7 +73,15 @@ class SoundHead(nn.Module):
         fit, *unsaid = (features[:, column, None] for column in self.columns)
         # A gain grows with the phone's length, and so with a slow speaker's every quirk. The lead in fit does not.
         leads = (fits - fit) / 4
-        signs = [squash(gains / 2), squash(gains / 10), squash(fits), -squash(fit), leads, (leads - 1.5).relu(), *unsaid]
+        signs = [
+            squash(gains / 2),
+            squash(gains / 10),
+            squash(fits),
+            -squash(fit),
+            leads,
+            (leads - 1.5).relu(),
+            *unsaid,
+        ]
         slopes = functional.softplus(self.slopes) @ self.kinds
         evidence = sum(sign * slope for sign, slope in zip(signs, slopes.unbind(), strict=True))
         own = (self.phone_biases[phones] * functional.pad(place, (0, 1), value=1.0)).sum(1, keepdim=True)

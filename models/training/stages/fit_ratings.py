@@ -20,7 +20,13 @@ _NATIVE_RATING, _NATIVE_PASSAGE, _NATIVE_WEIGHT = 0.997, 0.98, 0.25
 _MADE_UP = {"near sound": (0.45, 0.02), "other sound": (0.15, 0.12), "other word": (0.05, 0.15)}
 _HEARD_LOG_ODDS, _LEAST_NEAR_PRIOR = 1.5, -5
 _STEPS = 300
-_DECAYS = {"gravity": 2e-5, "phone_biases": 6e-4, "place_biases.weight": 6e-4, "into.weights": 1.2e-4, "out.weights": 4e-4}
+_DECAYS = {
+    "gravity": 2e-5,
+    "phone_biases": 6e-4,
+    "place_biases.weight": 6e-4,
+    "into.weights": 1.2e-4,
+    "out.weights": 4e-4,
+}
 
 
 def passage_ratings(table: Table, name: str) -> tuple[Tensor, Tensor]:

@@ -13,7 +13,10 @@ from phones import ROOT
 from stages.loop import save_weights
 
 # The files' names in git, which are hashes of their bytes.
-PINNED = {"acoustic": "8f5295aa7b57ed04ed0dba152c7e1c3e2a738383", "manifest": "d77089a0a85b707794a023988c6c50803b93124b"}
+PINNED = {
+    "acoustic": "8f5295aa7b57ed04ed0dba152c7e1c3e2a738383",
+    "manifest": "d77089a0a85b707794a023988c6c50803b93124b",
+}
 
 
 def write_start(is_pinned: bool, out: Path) -> None:

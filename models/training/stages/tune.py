@@ -81,7 +81,9 @@ def _rating_loss(ours: Encoding, batch: Batch, left_out: int) -> Tensor:
         "word": known_losses(means[..., 1], word) * weights * shares,
         "passage": known_losses(clip_means(log_odds[..., 2:], batch), passage) * weights * seconds,
     }
-    return torch.stack([_WEIGHTS[name] * losses.sum() for name, losses in sums.items()]).sum() * 50 / batch.phone.numel()
+    return (
+        torch.stack([_WEIGHTS[name] * losses.sum() for name, losses in sums.items()]).sum() * 50 / batch.phone.numel()
+    )
 
 
 def tune(corpus: Corpus, start: Path, teacher: Teacher | None, size: Size, out: Path) -> None:

@@ -3,6 +3,8 @@ import pytest
 import torch
 
 from data.batches import Batch
+from data.clips import PHONE, Clip
+from data.examples import Example, Examples
 from networks.export_acoustic import RUN, quantise
 from networks.prune import keep_units
 from networks.teacher import Taught
@@ -50,6 +52,26 @@ def test_a_learners_label_does_not_teach_that_s_is_th_and_a_natives_does():
         sounds = (8 * torch.eye(CLASSES)[PHONE_ID[said]]).log_softmax(0).view(1, 1, -1)
         return label_loss(Taught(sounds, place, None), batch) - (0 if said == label else loss(label, doubt, label))
 
-    assert loss("S", doubt=0.7) < 0.5 * 1.8
+    assert loss("S", doubt=0.7) < 0.5
     assert loss("S", doubt=0.01) > 4
     assert loss("M", doubt=0.7) > 4
+    # Learners are not known to say N for M, so their M teaches what an M is.
+    assert loss("N", doubt=0.7, label="M") > 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_varied_example_keeps_each_label_on_its_sound(seed):
+    rng = np.random.default_rng(seed)
+    lengths = rng.integers(1600, 4000, 8)
+    phones = [PHONE_ID[name] for name in ("T", "AA") * 4]
+    ends = np.cumsum(lengths)
+    rows = [(end - n, end, phone, 0, 0, 0, 0, 0) for n, end, phone in zip(lengths, ends, phones, strict=True)]
+    loudness = np.repeat([0.001, 0.3] * 4, lengths)
+    clip = Clip((loudness * rng.standard_normal(ends[-1])).astype(np.float32), np.array(rows, PHONE), "own", "a")
+    example = Example(clip, stretch=int(rng.integers(16, 23)), slowing=1.8)
+
+    features, places = Examples([clip], [], {}).render(rng, example, example.frames)
+    is_loud = features.mean(0).reshape(-1, 2).mean(1) > features.mean()
+    assert np.mean(is_loud == (places % 2 == 1)) > 0.9
+    slowings = np.bincount(places) * 320 / lengths
+    assert slowings[::2].mean() < 1.4 < 1.7 < slowings[1::2].mean()

@@ -11,17 +11,18 @@ import pytest
 import soundfile
 import torch
 
-from assets import read_assets
+from assets import SHIPPED, read_assets
 from data.clips import SAMPLE_RATE, read_audio
-from make import SHIPPED, make, passes_gate
+from data.corpus import Audio, load_corpus
+from make import make, passes_gate
 from make_speller import make_speller
 from networks.classifier import INPUTS, NO_GAIN, OUTPUTS
-from networks.released import RELEASED
-from phones import ROOT
+from phones import PHONES, ROOT, SILENCE
 from settings import SIZES
 from stages import loop
 from stages.acoustic import make_acoustic
 from stages.fixtures import write_fixtures
+from stages.start import PINNED
 from stages.table import read_table
 from work import Work
 
@@ -116,10 +117,29 @@ def test_a_second_run_repeats_no_stage(corpora, work, made, capsys):
     assert "==" not in capsys.readouterr().out
 
 
-@pytest.mark.skipif(subprocess.run(["git", "cat-file", "-e", RELEASED], cwd=ROOT).returncode, reason="needs history")
-def test_tuning_the_released_encoder_goes_on_from_where_it_was_stopped(corpora, work, made, monkeypatch):
-    size = replace(SIZES["miniature"], distilling=None, folds=0)
-    index, real, first_steps = next(work.folder.glob("index-*")), loop.batches, []
+@pytest.fixture(scope="module")
+def audio(corpora, work, made):
+    return Audio(corpora, *(next(work.folder.glob(f"{stage}-*")) for stage in ("synthetic", "index")))
+
+
+def test_the_labels_are_the_phones_that_were_said_from_end_to_end(audio, work):
+    corpus = load_corpus(audio, next(work.folder.glob("labels-*")))
+    assert {clip.corpus for clip in corpus.training} >= {"speechocean762", "librispeech", "synthetic"}
+    for clip in corpus.training + corpus.development:
+        assert [*clip.phones["start"], len(clip.samples)] == [0, *clip.phones["end"]]
+    learner = next(clip for clip in corpus.training if clip.is_learner)
+    spoken = learner.phones[learner.phones["phone"] != SILENCE]
+    assert [PHONES[phone] for phone in spoken["phone"][spoken["word"] == 2]] == ["K", "IY", "P", "S"]
+    assert set(spoken["rating"][spoken["word"] == 2]) == {np.float32(learner.passage[0])}
+
+
+has_history = subprocess.run(["git", "cat-file", "-e", PINNED["acoustic"]], cwd=ROOT).returncode == 0
+
+
+@pytest.mark.skipif(not has_history, reason="needs history")
+def test_tuning_the_pinned_encoder_goes_on_from_where_it_was_stopped(audio, work, monkeypatch):
+    size = replace(SIZES["miniature"], distilling=None, folds=0, is_pinned=True)
+    real, first_steps = loop.batches, []
 
     def batches(source, schedule, seed, step, device):
         first_steps.append(step)
@@ -131,8 +151,8 @@ def test_tuning_the_released_encoder_goes_on_from_where_it_was_stopped(corpora, 
     monkeypatch.setattr(loop, "batches", batches)
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
-        make_acoustic(work, corpora, index, size)
-    assert (make_acoustic(work, corpora, index, size) / "acoustic.bin").exists()
+        make_acoustic(work, audio, size)
+    assert (make_acoustic(work, audio, size) / "acoustic.bin").exists()
     assert first_steps == [0, 1]
 
 
