@@ -48,7 +48,7 @@ def distil(corpus: Corpus, pretrained: Path, teacher: Teacher, schedule: Schedul
     student = _Student(prune(whole, [batch.features for batch in batches(source, few, 0, 0, DEVICE)]), teacher)
     progress = Progress(corpus, source)
 
-    def loss(batch: Batch) -> Tensor:
+    def loss(batch: Batch, _done: float) -> Tensor:
         states = student.encoder.states(batch.features)
         with torch.no_grad():
             taught = teacher(batch.features)

@@ -48,7 +48,7 @@ def known_loss(log_odds: Tensor, chances: Tensor, weights: Tensor | float = 1) -
 @dataclass
 class Task:
     model: nn.Module
-    loss: Callable[[Batch], Tensor]
+    loss: Callable[[Batch, float], Tensor]  # it is also told the share of the steps that are done
     report: Callable[[], str]
     seed: int
 
@@ -80,7 +80,7 @@ def fit(task: Task, source: Examples, schedule: Schedule, out: Path) -> None:
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP, math.cos(done * math.pi / 2) ** 2 + 0.005)
         with half_precision():
-            loss = task.loss(batch)
+            loss = task.loss(batch, done)
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(model.parameters(), 2)

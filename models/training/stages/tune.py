@@ -39,6 +39,8 @@ _SOUND_WEIGHT, _USUAL_LOG_ODDS = 0.4, 3
 _NATIVE_RATING, _NATIVE_PASSAGE, _NATIVE_WEIGHT = 0.995, 0.96, 0.2
 # The same for a foreign accent that nobody rated. Without it, the learners could be told by their microphones.
 _FOREIGN_PASSAGE = 0.78
+# The experts' ratings join after this share of the steps. They are few, and each pass over them is partly learned by heart.
+_RATED_FROM = 0.37
 # For each second of a batch. Fixed, since a batch of words alone has no learner, and must not count the more for that.
 _WEIGHTS = {"phone": 0.6, "word": 0.2, "passage": 1.5}
 
@@ -68,11 +70,12 @@ def _log_odds(ours: Encoding, batch: Batch) -> Tensor:
     return torch.cat([phone[..., None], word[..., None], ours.ratings[..., PASSAGE_RATINGS] + 1], -1)
 
 
-def _rating_loss(ours: Encoding, batch: Batch, left_out: int) -> Tensor:
+def _rating_loss(ours: Encoding, batch: Batch, is_taught: Tensor) -> Tensor:
+    """`is_taught` says of each learner's clip whether its ratings count."""
     log_odds = _log_odds(ours, batch)
     means, shares = phone_means(log_odds[..., :2], batch)
     is_rated, is_native = (batch.fold != UNKNOWN)[:, None], batch.is_native[:, None]
-    weights = torch.where(is_rated, (batch.fold != left_out)[:, None].float(), _NATIVE_WEIGHT)
+    weights = torch.where(is_rated, is_taught[:, None].float(), _NATIVE_WEIGHT)
     phone, word = (torch.where(is_native, _NATIVE_RATING, labels) for labels in (batch.rating, batch.word_rating))
     passage = torch.where(is_rated, batch.passage, torch.where(is_native, _NATIVE_PASSAGE, _FOREIGN_PASSAGE))
     seconds = is_spoken(batch).sum(1, keepdim=True) / 50
@@ -92,11 +95,14 @@ def tune(corpus: Corpus, start: Path, teacher: Teacher | None, size: Size, out: 
     examiners = [_Examiner(start) for _ in range(size.folds + 1)]
     whole, progress = examiners[-1], Progress(corpus, source)
 
-    def loss(batch: Batch) -> Tensor:
+    def loss(batch: Batch, done: float) -> Tensor:
         with torch.no_grad():
             taught = teacher(batch.features) if teacher else None
-        encodings = [examiner.encoder(batch.features) for examiner in examiners]
-        losses = [hearing_loss(ours, taught, batch) + _rating_loss(ours, batch, f) for f, ours in enumerate(encodings)]
+        losses = []
+        for fold, examiner in enumerate(examiners):
+            ours = examiner.encoder(batch.features)
+            is_taught = ((batch.fold != fold) | (examiner is whole)) & (done >= _RATED_FROM)
+            losses.append(hearing_loss(ours, taught, batch) + _rating_loss(ours, batch, is_taught))
         return torch.stack(losses).mean()
 
     def report() -> str:
