@@ -18,7 +18,7 @@ NO_GAIN = -100  # as in engine/evidence/free-decode.ts
 _NEVER = -30.0
 
 _TIMES = ("seconds", "wordPace", "gapBefore", "gapAfter")
-_PLACE = ("functionWord", "unstressed", "weak", "coda", "first", "last", *_TIMES)
+_PLACE = ("functionWord", "unstressed", "weak", "coda", "first", "last", "wordPhones", *_TIMES)
 _MEASURES = ("meant", "sound", "rating", "wordRating", "accuracy", "fluency", "prosody", "total")
 _GOOD_SIGNS = ("fit", *(name + scope for name in _MEASURES for scope in ("", "InWord", "Nearby")))
 _BAD_SIGNS = ("gain", "wordGain", "gainBefore", "gainAfter", "unsaid", "unsaidAffix", "swapped", "besideInserted")
@@ -116,10 +116,10 @@ class ExaminerHead(nn.Module):
         self.usual_gravity = nn.Buffer((-log_priors - _COMMON_ERROR).clamp(-1, _GRAVEST))
         self.gravity = nn.Parameter(torch.zeros(SILENCE, CLASSES))
         self.good, self.bad = _Columns(names, _GOOD_SIGNS, examples), _Columns(names, _BAD_SIGNS, examples)
-        self.place = _Columns(names, (*_PLACE, "wordPhones"), examples)
+        self.place = _Columns(names, _PLACE, examples)
         signs = len(_GOOD_SIGNS) + len(_BAD_SIGNS) + 2
         self.into, self.out = _Rising(signs, _HIDDEN), _Rising(_HIDDEN + signs, len(RATINGS))
-        self.place_biases = nn.Linear(len(_PLACE) + 1, _HIDDEN)
+        self.place_biases = nn.Linear(len(_PLACE), _HIDDEN)
         self.phone_biases = nn.Parameter(torch.zeros(SILENCE, _HIDDEN))
         self.biases = nn.Parameter(torch.tensor([3.0, 3, 2.5, 1.2, 1.2]))
         self.directions = nn.Buffer(torch.tensor([-1.0 if name == "errorProbability" else 1 for name in RATINGS]))
