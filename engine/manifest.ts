@@ -9,7 +9,7 @@ const fileSchema = z.object({ name: z.string().regex(/^\w[\w.-]*$/), sha256: z.s
 
 /** models/assets/manifest.json. */
 export const manifestSchema = z.object({
-  format: z.literal(3),
+  format: z.literal(4),
   /** A hash of the files and thresholds. */
   id: z.string(),
   files: z.object({

@@ -16,7 +16,7 @@ const MEASURES = ['meant', 'sound', 'rating', 'wordRating', 'accuracy', 'fluency
 
 /** What is known of the phone itself, and of its word. */
 const FACTS = [
-  ...(['functionWord', 'unstressed', 'weak', 'coda', 'first', 'last', 'wordPhones'] as const),
+  ...(['functionWord', 'unstressed', 'weak', 'coda', 'first', 'last', 'wordPhones', 'alone'] as const),
   ...(['seconds', 'wordPace', 'gapBefore', 'gapAfter', 'unsaid', 'unsaidAffix', 'swapped', 'besideInserted'] as const),
   ...(['fit', 'gain', 'wordGain', 'gainBefore', 'gainAfter'] as const),
 ];
@@ -36,6 +36,8 @@ type Row = Record<'facts' | 'measures' | 'inWord' | 'stress', number[]>;
 
 /** A longer wait says no more about the sounds beside it. */
 const LONGEST_GAP_SECONDS = 0.5;
+/** With a pause this long on each side, the acoustic model hears a word with no other beside it. */
+const ALONE_GAP_SECONDS = 0.45;
 /** On each side, within the sentence. */
 const NEARBY_PHONES = 30;
 /** A frame that is less likely than this is no more wrong. */
@@ -93,12 +95,14 @@ function wordRows(
   const inWord = means(measures);
   const functionWord = isIn('functionWords', word.spoken);
   const spoken = (other?: AlignedWord): Frames | undefined => (other?.kind === 'omitted' ? undefined : other);
+  const alone = Math.min(gapSeconds(spoken(before), word), gapSeconds(word, spoken(after))) >= ALONE_GAP_SECONDS;
   return phones.map((phone, index) => {
     const { nucleus, stress } = syllables.find(({ end }) => index < end)!;
     const [first, last] = [index === 0, index === phones.length - 1];
     const { fit, gainBefore, gainAfter } = heard[index]!;
     const facts: Record<(typeof FACTS)[number], number | boolean> = {
       functionWord,
+      alone,
       wordPhones: phones.length,
       wordPace: ((word.endFrame - word.startFrame) * FRAME_SECONDS) / phones.length,
       wordGain: Math.max(...gains),

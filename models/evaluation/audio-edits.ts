@@ -7,6 +7,9 @@ import type { Random } from './random.ts';
 const GRAIN = 512;
 const QUIET_SHARE = 0.05;
 const FADE = SAMPLE_RATE / 100;
+/** A word that is cut out of a sentence keeps this much on each side, and gets this much background. */
+const CUT_MARGIN_SECONDS = 0.02;
+const CUT_PADDING_SECONDS = 0.3;
 
 const toSamples = (seconds: number): number => Math.round(seconds * SAMPLE_RATE);
 
@@ -47,6 +50,16 @@ export function roomNoise(samples: Int16Array, seconds: number, random: Random):
 export function excerpt(samples: Int16Array, startSeconds: number, endSeconds: number): Int16Array {
   const stretch = samples.subarray(Math.max(0, toSamples(startSeconds)), toSamples(endSeconds));
   return stretch.map((value, i) => Math.round(value * Math.min(1, (i + 1) / FADE, (stretch.length - i) / FADE)));
+}
+
+/** A word out of a sentence, as if it had been said alone in the same room. */
+export function cutOutWord(
+  samples: Int16Array,
+  { start, end }: { start: number; end: number },
+  random: Random,
+): Int16Array {
+  const padding = (): Int16Array => roomNoise(samples, CUT_PADDING_SECONDS, random);
+  return joined([padding(), excerpt(samples, start - CUT_MARGIN_SECONDS, end + CUT_MARGIN_SECONDS), padding()]);
 }
 
 /** The recording with a pause put in at each of these times, in order. */

@@ -9,7 +9,7 @@ from typing import Any
 from phones import ROOT
 
 SHIPPED = ROOT / "models/assets"
-_FORMAT = 3
+_FORMAT = 4
 
 
 def write_assets(folder: Path, files: dict[str, Path], settings: dict[str, Any]) -> None:

@@ -1,16 +1,13 @@
 // The trials of near sounds. Each has a wrong reading, whose word has another phone than its prompt's, and a right one.
 
 import { isWellRead, textOf } from '../agreement.ts';
-import { excerpt, joined, roomNoise } from '../audio-edits.ts';
+import { cutOutWord } from '../audio-edits.ts';
 import type { Source } from '../batches.ts';
 import type { Context } from '../part.ts';
 import { Random } from '../random.ts';
 import { CONFUSIONS, type MinimalPair, spellingOf } from '../vocabulary.ts';
 import { judgeWord, replaced, type SaidWord, saidWords, variedCases, type WordOutcome } from '../word-trials.ts';
 
-/** A word that is cut out of a sentence keeps this much on each side, and gets this much background. */
-const CUT_MARGIN_SECONDS = 0.02;
-const CUT_PADDING_SECONDS = 0.3;
 /** A shorter word is too unlike one that is said alone. */
 const SHORTEST_CUT_SECONDS = 0.25;
 
@@ -75,13 +72,9 @@ export async function cutOut(context: Context): Promise<PairTrial[]> {
     const start = word?.start ?? 0;
     const end = word?.end ?? 0;
     if (end - start < SHORTEST_CUT_SECONDS || !(await vocabulary.differ(alone, one.asked))) return [];
-    const trial = await runCase(context, alone, async () => {
-      const samples = await samplesOf(one.path);
-      const random = new Random(seed);
-      const padding = (): Int16Array => roomNoise(samples, CUT_PADDING_SECONDS, random);
-      return joined([padding(), excerpt(samples, start - CUT_MARGIN_SECONDS, end + CUT_MARGIN_SECONDS), padding()]);
-    });
-    return [trial];
+    const audio = async (): Promise<Int16Array> =>
+      cutOutWord(await samplesOf(one.path), { start, end }, new Random(seed));
+    return [await runCase(context, alone, audio)];
   });
   return (await Promise.all(trials)).flat();
 }

@@ -18,7 +18,7 @@ NO_GAIN = -100  # as in engine/evidence/free-decode.ts
 _NEVER = -30.0
 
 _TIMES = ("seconds", "wordPace", "gapBefore", "gapAfter")
-_PLACE = ("functionWord", "unstressed", "weak", "coda", "first", "last", "wordPhones", *_TIMES)
+_PLACE = ("functionWord", "unstressed", "weak", "coda", "first", "last", "wordPhones", "alone", *_TIMES)
 _MEASURES = ("meant", "sound", "rating", "wordRating", "accuracy", "fluency", "prosody", "total")
 _GOOD_SIGNS = ("fit", *(name + scope for name in _MEASURES for scope in ("", "InWord", "Nearby")))
 _BAD_SIGNS = ("gain", "wordGain", "gainBefore", "gainAfter", "unsaid", "unsaidAffix", "swapped", "besideInserted")
