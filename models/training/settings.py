@@ -46,7 +46,7 @@ class Size:
 
 _FEW_STEPS = Schedule(0.01, 12, 2.5e-4)
 SIZES = {
-    "small": Size(None, Schedule(66, 48, 3e-4), 0, 1),
+    "small": Size(None, Schedule(80, 48, 3e-4), 0, 1),
     "large": Size(
         Distilling(SMALL, Schedule(170, 160, 1.5e-4), Schedule(450, 160, 7e-4)), Schedule(45, 120, 2e-4), 4, 1
     ),

@@ -42,6 +42,7 @@ class Layer(nn.Module):
             project(normed).reshape(batch, -1, self.heads, head).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
-        attended = functional.scaled_dot_product_attention(query, key, value, scale=head**-0.5)
+        # PyTorch's fused attention makes a step in bf16 on a CPU nearly half as long again.
+        attended = (query * head**-0.5 @ key.transpose(-1, -2)).softmax(-1) @ value
         x = x + self._dropped(self.mix(attended.transpose(1, 2).reshape(batch, -1, width)))
         return x + self._dropped(self.narrow(functional.gelu(self.widen(self.feed_norm(x)))))

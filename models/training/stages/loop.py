@@ -65,8 +65,6 @@ def _optimiser(model: nn.Module, peak_rate: float) -> torch.optim.Optimizer:
 
 def fit(task: Task, source: Examples, schedule: Schedule, out: Path) -> None:
     """Goes on from the checkpoint in `out`, if there is one."""
-    # cuDNN plans its attention anew for each shape.
-    torch.backends.cuda.enable_cudnn_sdp(False)
     model, checkpoint = task.model.to(DEVICE), out / "checkpoint.pt"
     optimiser, step = _optimiser(model, schedule.peak_rate), 0
     if checkpoint.exists():
