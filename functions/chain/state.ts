@@ -62,7 +62,7 @@ export interface State extends Pick<Assessment, 'createdAt' | 'expiresAt' | 'tok
   tenant: string;
   /** Null once it is erased or has expired. What is left is a tombstone. */
   facts: Facts | null;
-  /** The id of its subject's object, which is sent its tally, and told when it is gone. Releases before 0.4.0 stored none. */
+  /** The id of its subject's object, which is sent its tally, and told when it is gone. Releases before 0.5.0 stored none. */
   subjectIndex?: string;
   /** Null once it has ended. */
   attempt: Attempt | null;

@@ -101,7 +101,7 @@ export class SubjectIndex extends DurableObject<Cloudflare.Env> {
 
   /**
    * An assessment with no tally here is asked for it: one that is still being scored, has only just ended, or was stored
-   * by a release before 0.4.0. So a summary lacks nothing that a caller has been given.
+   * by a release before 0.5.0. So a summary lacks nothing that a caller has been given.
    */
   async summary(reader: Reader, selection: Selection, attempts?: Attempts): Promise<SubjectSummary> {
     const untallied: Untallied = new Map();
