@@ -32,7 +32,8 @@ def fit_teacher(corpus: Corpus, pretrained: Path, schedule: Schedule, out: Path)
     def report() -> str:
         return progress.near_sounds(lambda batch: teacher(batch.features).sounds)
 
-    fit(Task(teacher, lambda batch, _done: label_loss(teacher(batch.features), batch), report, seed=1), source, schedule, out)
+    task = Task(teacher, lambda batch, _done: label_loss(teacher(batch.features), batch), report, seed=1)
+    fit(task, source, schedule, out)
     save_weights(teacher, out)
 
 

@@ -39,7 +39,7 @@ _SOUND_WEIGHT, _USUAL_LOG_ODDS = 0.4, 3
 _NATIVE_RATING, _NATIVE_PASSAGE, _NATIVE_WEIGHT = 0.995, 0.96, 0.2
 # The same for a foreign accent that nobody rated. Without it, the learners could be told by their microphones.
 _FOREIGN_PASSAGE = 0.78
-# The experts' ratings join after this share of the steps. They are few, and each pass over them is partly learned by heart.
+# The experts' ratings join after this share of the steps. They are few, and are soon learned by heart.
 _RATED_FROM = 0.4
 # For each second of a batch. Fixed, since a batch of words alone has no learner, and must not count the more for that.
 _WEIGHTS = {"phone": 0.6, "word": 0.2, "passage": 1.5}
