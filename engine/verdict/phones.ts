@@ -11,9 +11,9 @@ import { ceilingIfMarked, ceilingIfWrong, PASS_MARKS } from './severity.ts';
 export const UNTIMED = { start: null, end: null };
 
 /** A sound that was surely another loses this share of what an examiner would give it. */
-const WRONG_SOUND_LOSS = 0.6;
+const WRONG_SOUND_LOSS = 0.4;
 /** Half of that is lost this far beyond "plainly wrong", in log odds. */
-const HALF_LOSS_LOG_ODDS = 2.5;
+const HALF_LOSS_LOG_ODDS = 3;
 
 export interface Terms {
   thresholds: Thresholds;

@@ -4,9 +4,13 @@
 
 import type { Strictness } from '../../shared/assessment.ts';
 import type { Thresholds } from '../manifest.ts';
-import { logit } from '../numbers.ts';
+import { logit, sigmoid } from '../numbers.ts';
 
 export const PASS_MARKS: Record<Strictness, number> = { lenient: 50, standard: 60, strict: 70 };
+const STRICTEST_FIRST = ['strict', 'standard', 'lenient'] as const;
+
+/** How far short of an examiner's mark a phone is flagged, in log odds. */
+const SHORT_OF_MARK: Record<Strictness, number> = { strict: 1, standard: 0.55, lenient: 0 };
 
 /** From `value` on, the score is `below` or less. Just before it, the score is `above`. */
 type Step = [value: number, above: number, below: number];
@@ -25,14 +29,8 @@ function failing(strictness: Strictness, value: number): Step {
 
 /** The most that a word can score, by the probability that an examiner would mark one of its phones. */
 export function ceilingIfMarked(probability: number, { errorProbability }: Thresholds): number {
-  return along(
-    [
-      [0, 100, 100],
-      [errorProbability, PASS_MARKS.strict, PASS_MARKS.lenient - 1],
-      [1, 10, 10],
-    ],
-    probability,
-  );
+  const steps = STRICTEST_FIRST.map((name) => failing(name, sigmoid(logit(errorProbability) - SHORT_OF_MARK[name])));
+  return along([[0, 100, 100], ...steps, [1, 10, 10]], probability);
 }
 
 /** The same, by the probability that one was another phone, or missing. That alone never fails `lenient`. */
@@ -47,7 +45,7 @@ export function ceilingIfWrong(probability: number, { plainlyWrong }: Thresholds
 
 /** The same, by the gain of a phone that was added. */
 export function ceilingIfAdded(gain: number, { extraPhoneGain }: Thresholds): number {
-  const steps = (['strict', 'standard', 'lenient'] as const).map((name) => failing(name, extraPhoneGain[name]));
+  const steps = STRICTEST_FIRST.map((name) => failing(name, extraPhoneGain[name]));
   return along([[extraPhoneGain.strict / 2, 100, 100], ...steps], gain);
 }
 

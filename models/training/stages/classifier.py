@@ -16,8 +16,8 @@ from stages.fit_sounds import fit_sound_head, fit_stress_head
 from stages.table import Table, is_learner, is_native, read_table
 
 # The false alarms that each threshold may cause. The first two bound "plainly wrong": natives' words in audiobooks,
-# and learners' phones that every expert passed.
-_NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.04
+# and learners' phones that every expert passed, of which the engine flags a few more for being nearly marked.
+_NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.032
 _RIGHT_WORDS_WITH_EXTRA_PHONES = {"lenient": 0.004, "standard": 0.012, "strict": 0.03}
 _RIGHT_STRESS = 0.022
 _F1_SLACK = 0.005

@@ -14,21 +14,21 @@ from stages.table import Table
 
 # The odds of each error against the right phone, before anything is heard. A pair gains _COUNTED for each first
 # language whose speakers are known for it, and _TAUGHT if it is one of the 30 that teachers drill.
-_NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.003, 0.0002, 0.02
+_NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.006, 0.001, 0.022
 _COUNTED, _TAUGHT = 0.015, 0.11
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
 _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.35, 3
 # A word said alone is edited in every prompt, so each of its errors stands for fewer. It also gets a verdict with no
 # other word beside it to put it in proportion.
-_ALONE_WEIGHT = 0.15
+_ALONE_WEIGHT = 0.7
 # A missing prefix or ending often makes another word, so it counts for this much.
-_AFFIX_WEIGHT = 6
+_AFFIX_WEIGHT = 9
 # How far, in log odds, a pair's own bias and a phone's are expected to lie from the rest.
-_PAIR_SPREAD, _PHONE_SPREAD = 0.15, 0.08
+_PAIR_SPREAD, _PHONE_SPREAD = 0.4, 0.15
 # A rare edit stands for many errors, but no more than this many.
 _HEAVIEST = 4
 # Of labels, this share is wrong: the reader said another word, or the lexicon lacks their form.
-_WRONG_LABELS = 0.003
+_WRONG_LABELS = 0.001
 _WRONG_STRESS_ODDS = 0.25
 
 
@@ -75,7 +75,8 @@ def fit_sound_head(natives: Table) -> SoundHead:
     weights = (priors * counts.diagonal()[:, None] / counts)[phones, said].clamp(max=_HEAVIEST)
     is_small = (natives.feature("functionWord") > 0) & (natives.feature("wordPhones") <= _SMALL_WORD_PHONES)
     weights[(is_small & is_error)[kept]] *= _SMALL_WORD_WEIGHT
-    weights[((natives.feature("unsaidAffix") > 0) & is_error)[kept]] *= _AFFIX_WEIGHT
+    is_affix = natives.pooled((natives["said"] == SILENCE).float(), "word", "sum")[natives["word"]] > 1
+    weights[(is_affix & is_error)[kept]] *= _AFFIX_WEIGHT
     weights[(natives.is_alone & is_error)[kept]] *= _ALONE_WEIGHT
     head = SoundHead(natives.names, inputs[1], priors.log())
 
