@@ -11,7 +11,7 @@ import { ceilingIfMarked, ceilingIfWrong, PASS_MARKS } from './severity.ts';
 export const UNTIMED = { start: null, end: null };
 
 /** A sound that was surely another loses this share of what an examiner would give it. */
-const WRONG_SOUND_LOSS = 0.4;
+const WRONG_SOUND_LOSS = 0.5;
 /** Half of that is lost this far beyond "plainly wrong", in log odds. */
 const HALF_LOSS_LOG_ODDS = 3;
 

@@ -11,7 +11,7 @@ import { measureTiming, TIMING_MEASURES } from './timing.ts';
 /** Accuracy loses at least this times the square root of the share of faults, so a few already show. */
 const FAULT_WEIGHT = 0.52;
 /** Nor is it above this line through the words' mean score, which is the lower limit where many words are far wrong. */
-const BY_WORDS = { slope: 2, offset: -0.5 };
+const BY_WORDS = { slope: 2, offset: -0.6 };
 /** One fault may be a slip, or our mistake. Many count for this much less than their number, and a few for less still. */
 const FAULTS_DOUBTED = 0.5;
 /** The experts heard nobody who read well between long pauses. This sets the most that such a reading's fluency can be. */

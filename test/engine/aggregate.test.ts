@@ -84,7 +84,9 @@ test('each strictness flags what the one before it does, and more', () => {
   expect(flaggedAt({ ratings: { errorProbability: { 1: 0.31 } } })).toEqual(STRICTNESSES);
   expect(flaggedAt({ said: { 1: { IY: 1 } } })).toEqual(['standard', 'strict']);
   expect(flaggedAt({ said: { 1: { IY: 0.51 } } })).toEqual(['strict']);
-  expect(flaggedAt({ said: { 1: { IY: 0.49 } }, ratings: { errorProbability: { 1: 0.29 } } })).toEqual([]);
+  expect(flaggedAt({ ratings: { errorProbability: { 1: 0.29 } } })).toEqual(['standard', 'strict']);
+  expect(flaggedAt({ ratings: { errorProbability: { 1: 0.19 } } })).toEqual(['strict']);
+  expect(flaggedAt({ said: { 1: { IY: 0.49 } }, ratings: { errorProbability: { 1: 0.13 } } })).toEqual([]);
 });
 
 test('an added phone fails the word only past its threshold', () => {

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from data.clips import UNKNOWN, Clip, Samples, read_all, read_index
 from data.labels import label
@@ -17,10 +18,12 @@ class Audio:
     synthetic: Path
     index: Path
 
+    def path_of(self, recording: dict[str, Any]) -> Path:
+        return Path(self.synthetic if "phonemes" in recording else self.corpora, recording["path"])
+
     @cached_property
     def recordings(self) -> list[Samples]:
-        listed = read_index(self.index)["recordings"]
-        return read_all([(self.synthetic if "phonemes" in one else self.corpora) / one["path"] for one in listed])
+        return read_all([self.path_of(one) for one in read_index(self.index)["recordings"]])
 
     @cached_property
     def noises(self) -> list[Samples]:

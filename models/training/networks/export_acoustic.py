@@ -22,6 +22,10 @@ RUN = 64
 LARGEST_SUM = 32_767 // 127
 # The kernel's softmax is in base 2.
 QUERY_FACTOR = math.log2(math.e) / math.sqrt(WIDTH / HEADS)
+_DAMPING = 0.01
+
+# The sums of the products of each two of a layer's inputs, over some speech.
+Moments = NDArray[np.float64]
 
 
 def _matrix(module: nn.Linear | nn.Conv1d) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -46,19 +50,34 @@ def _largest_sums(weights: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(np.maximum(terms.clip(min=0).sum(2), -terms.clip(max=0).sum(2)).max(1))
 
 
-def quantise(weights: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _rounded(levels: NDArray[np.float32], carries: NDArray[np.float32]) -> NDArray[np.float32]:
+    """One input's weights at a time. The later ones make up for each one's error (Frantar et al. 2023)."""
+    rows = levels.T.copy()
+    errors = np.zeros_like(rows)
+    for at, row in enumerate(rows):
+        wanted = row - carries[:at, at] @ errors[:at]
+        rows[at] = wanted.round().clip(-127, 127)
+        errors[at] = (wanted - rows[at]) / carries[at, at]
+    return rows.T
+
+
+def quantise(weights: NDArray[np.float32], moments: Moments) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Levels of eight bits at most, and for each column the finest scale at which no sum can overflow."""
+    damped = moments + _DAMPING * moments.diagonal().mean() * np.eye(len(moments))
+    carries = np.linalg.cholesky(np.linalg.inv(damped)).T.astype(np.float32)
     scales = np.maximum(np.abs(weights).max(axis=1) / 127, 0.98 * _largest_sums(weights) / LARGEST_SUM)
-    while (overflows := _largest_sums(levels := np.round(weights / scales[:, None])) > LARGEST_SUM).any():
+    while (overflows := _largest_sums(levels := _rounded(weights / scales[:, None], carries)) > LARGEST_SUM).any():
         scales[overflows] *= 1.01
     return levels, scales
 
 
-def _byte_layer(weights: NDArray[np.float32], bias: NDArray[np.float32], parts: int = 1) -> bytes:
+def _byte_layer(weights: NDArray[np.float32], bias: NDArray[np.float32], moments: Moments, parts: int = 1) -> bytes:
     """The depth may be cut into parts, whose products the kernels add up."""
+    cuts = np.split(np.arange(len(moments)), parts)
+    rounded = (quantise(weights[:, cut], moments[np.ix_(cut, cut)]) for cut in cuts)
     return b"".join(
         _strips(levels.astype(np.int8), np.stack([scales, scales * levels.sum(axis=1), bias * (index == 0)]))
-        for index, (levels, scales) in enumerate(map(quantise, np.split(weights, parts, axis=1)))
+        for index, (levels, scales) in enumerate(rounded)
     )
 
 
@@ -73,18 +92,20 @@ def _norm(norm: nn.LayerNorm) -> bytes:
     return torch.cat([norm.weight, norm.bias]).detach().numpy().tobytes()
 
 
-def _layer(layer: Layer) -> bytes:
+def _layer(layer: Layer, moments: dict[nn.Module, Moments]) -> bytes:
     query = [values * QUERY_FACTOR for values in _matrix(layer.query)]
     weights, bias = (
         np.concatenate(parts) for parts in zip(query, _matrix(layer.key), _matrix(layer.value), strict=True)
     )
-    attention = _norm(layer.attention_norm) + _byte_layer(weights, bias) + _byte_layer(*_matrix(layer.mix))
-    feed = _byte_layer(*_matrix(layer.widen)) + _byte_layer(*_matrix(layer.narrow), NARROW_PARTS)
-    return attention + _norm(layer.feed_norm) + feed
+    mix, widen = (_byte_layer(*_matrix(module), moments[module]) for module in (layer.mix, layer.widen))
+    narrow = _byte_layer(*_matrix(layer.narrow), moments[layer.narrow], NARROW_PARTS)
+    attention = _norm(layer.attention_norm) + _byte_layer(weights, bias, moments[layer.query]) + mix
+    return attention + _norm(layer.feed_norm) + widen + narrow
 
 
-def export_acoustic(encoder: Encoder, path: Path) -> None:
-    convolutions = _short_layer(encoder.conv1, FEATURE_LEVELS) + _byte_layer(*_matrix(encoder.conv2))
+def export_acoustic(encoder: Encoder, moments: dict[nn.Module, Moments], path: Path) -> None:
+    convolutions = _short_layer(encoder.conv1, FEATURE_LEVELS)
+    convolutions += _byte_layer(*_matrix(encoder.conv2), moments[encoder.conv2])
     shares = encoder.shares.detach().numpy().tobytes().ljust(64, b"\0")
-    layers = b"".join(_layer(layer) for layer in encoder.layers if isinstance(layer, Layer))
+    layers = b"".join(_layer(layer, moments) for layer in encoder.layers if isinstance(layer, Layer))
     path.write_bytes(HEADER + shares + convolutions + layers + _short_layer(encoder.head, MIX_LEVELS))

@@ -9,6 +9,7 @@ from node import node
 from settings import TINY, Distilling, Size
 from stages.distil import distil
 from stages.fit_teacher import fit_teacher, load_teacher
+from stages.rounding import round_encoders
 from stages.start import PINNED, write_start
 from stages.tune import tune
 from work import Work
@@ -40,8 +41,9 @@ def make_acoustic(work: Work, audio: Audio, size: Size) -> Path:
         lambda out: node("stages/time-phones.ts", *folders, out / "timed.json"),
     )
     encoder, teacher = _from_whisper(work, audio, labels, size.distilling) if size.distilling else (start, None)
-    return work.stage(
+    tuned = work.stage(
         "tuned",
         [audio.index, labels, encoder, teacher, size.tuning, size.folds],
         lambda out: tune(load_corpus(audio, labels), encoder, load_teacher(teacher) if teacher else None, size, out),
     )
+    return work.stage("rounded", [audio.index, tuned], partial(round_encoders, audio, tuned))

@@ -20,7 +20,6 @@ from stages.table import Table, is_learner, is_native, read_table
 _NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.032
 _RIGHT_WORDS_WITH_EXTRA_PHONES = {"lenient": 0.004, "standard": 0.012, "strict": 0.03}
 _RIGHT_STRESS = 0.022
-_F1_SLACK = 0.005
 _CUTS = torch.linspace(0.02, 0.98, 97)
 
 
@@ -37,12 +36,12 @@ def _f1(truth: Tensor, probabilities: Tensor) -> Tensor:
 
 
 def _marking_threshold(learners: Table, marked: Tensor) -> float:
-    """Of those that are about the best for phone F1 and word F1 together, the one that finds most errors."""
+    """The best for phone F1 and word F1 together, over a stretch of its neighbours."""
     truth = (learners["rating"] < MARKED_BELOW) & (learners["rating"] != UNKNOWN)
     word_truth, word_marked = (learners.pooled(values.float(), "word", "amax") for values in (truth, marked))
     sums = _f1(truth, marked) + _f1(word_truth > 0, word_marked)
-    smoothed = torch.avg_pool1d(sums[None], 9, 1, 4)[0]
-    return float(_CUTS[smoothed >= smoothed.max() - _F1_SLACK].min())
+    smoothed = torch.avg_pool1d(sums[None], 15, 1, 7)[0]
+    return float(_CUTS[smoothed.argmax()])
 
 
 def _thresholds(model: Classifier, learners: Table, books: Table) -> dict[str, Any]:

@@ -17,8 +17,8 @@ _NATIVE_RATING, _NATIVE_PASSAGE, _NATIVE_WEIGHT = 0.997, 0.98, 0.25
 # The corpus has no reader with a good accent and wrong words, and without some the examiner would pass anything in a
 # good accent. So natives' edited prompts stand in: for each kind of error, what it earns and how much it counts. They
 # count for little, or the examiner would expect errors of natives, and mark their right words.
-_MADE_UP = {"near sound": (0.45, 0.02), "other sound": (0.15, 0.12), "other word": (0.05, 0.15)}
-_HEARD_LOG_ODDS, _LEAST_NEAR_PRIOR = 1.5, -5
+_MADE_UP = {"near sound": (0.45, 0.04), "other sound": (0.15, 0.2), "other word": (0.05, 0.3)}
+_HEARD_LOG_ODDS, _LEAST_NEAR_PRIOR = 2.8, -5
 _STEPS = 300
 _DECAYS = {
     "gravity": 2e-5,

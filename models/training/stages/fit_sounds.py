@@ -14,21 +14,24 @@ from stages.table import Table
 
 # The odds of each error against the right phone, before anything is heard. A pair gains _COUNTED for each first
 # language whose speakers are known for it, and _TAUGHT if it is one of the 30 that teachers drill.
-_NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.006, 0.001, 0.022
+_NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.007, 0.001, 0.025
 _COUNTED, _TAUGHT = 0.015, 0.11
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
 _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.35, 3
 # A word said alone is edited in every prompt, so each of its errors stands for fewer. It also gets a verdict with no
 # other word beside it to put it in proportion.
-_ALONE_WEIGHT = 0.7
+_ALONE_WEIGHT = 0.5
 # A missing prefix or ending often makes another word, so it counts for this much.
 _AFFIX_WEIGHT = 9
 # How far, in log odds, a pair's own bias and a phone's are expected to lie from the rest.
-_PAIR_SPREAD, _PHONE_SPREAD = 0.4, 0.15
+_PAIR_SPREAD, _PHONE_SPREAD = 0.4, 0.12
 # A rare edit stands for many errors, but no more than this many.
 _HEAVIEST = 4
 # Of labels, this share is wrong: the reader said another word, or the lexicon lacks their form.
 _WRONG_LABELS = 0.001
+# An edited prompt's error is heard more clearly than a real one, which the word around it partly hides. So each keeps
+# a random share of its evidence, from this to all.
+_LEAST_CLEAR = 0.6
 _WRONG_STRESS_ODDS = 0.25
 
 
@@ -61,12 +64,22 @@ def error_priors() -> Tensor:
     return odds.fill_diagonal_(1)
 
 
+def _blurred(natives: Table, is_error: Tensor) -> list[Tensor]:
+    """The head's inputs, with the evidence of each error weakened."""
+    phones, features, gains, fits = natives.inputs
+    chances = torch.rand(len(phones), generator=torch.Generator().manual_seed(0))
+    shares = torch.where(is_error, _LEAST_CLEAR + (1 - _LEAST_CLEAR) * chances, 1)
+    features = features.clone()
+    features[:, natives.names.index("fit")] *= shares
+    return [phones, features, torch.where(gains > 0, gains * shares[:, None], gains), fits]
+
+
 def fit_sound_head(natives: Table) -> SoundHead:
     phones, said = natives["phones"], natives["said"].long()
     # An edit that asks for a sound which the accent accepts there is no error.
     is_error = (said != UNKNOWN) & (natives["gains"].gather(1, said.clamp(min=0)[:, None])[:, 0] > NO_GAIN)
     kept = is_error | (said == phones)
-    inputs, phones, said = [values[kept] for values in natives.inputs], phones[kept], said[kept]
+    inputs, phones, said = [values[kept] for values in _blurred(natives, is_error)], phones[kept], said[kept]
     # Each error counts as often as the priors would have it happen.
     priors, counts = (
         error_priors(),

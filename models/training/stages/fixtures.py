@@ -13,7 +13,7 @@ from networks.reference import reference
 from phones import ROOT
 
 _RECORDING = "docs/samples/right.wav"
-_STRIDE = 97  # a prime, so that every band and class is met
+_STRIDE = 17  # a prime, so that every band and class is met
 
 
 @torch.no_grad()

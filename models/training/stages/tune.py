@@ -14,7 +14,6 @@ from data.clips import UNKNOWN
 from data.corpus import Corpus
 from data.examples import Examples
 from networks.encoder import OUTPUTS, PASSAGE_RATINGS, WORD_RATING, Encoder, Encoding, load_encoder
-from networks.export_acoustic import export_acoustic
 from networks.teacher import Teacher
 from phones import SILENCE
 from settings import Size
@@ -115,5 +114,6 @@ def tune(corpus: Corpus, start: Path, teacher: Teacher | None, size: Size, out: 
 
     fit(Task(nn.ModuleList(examiners), loss, report, seed=3), source, size.tuning, out)
     for fold, examiner in enumerate(examiners):
-        export_acoustic(examiner.merged(), out / ("acoustic.bin" if examiner is whole else f"fold-{fold}.bin"))
-    save_weights(whole.encoder, out)
+        folder = out if examiner is whole else out / f"fold-{fold}"
+        folder.mkdir(exist_ok=True)
+        save_weights(examiner.merged(), folder)

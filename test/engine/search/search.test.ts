@@ -7,10 +7,13 @@ import { promptGraph } from '../../../engine/search/prompt-graph.ts';
 import { search } from '../../../engine/search/search.ts';
 import { atOnce } from '../../../engine/steps.ts';
 import { Random } from '../../../models/evaluation/random.ts';
-import { STARTING_COSTS as costs } from '../../../models/training/stages/search/costs.ts';
+import { STARTING_COSTS } from '../../../models/training/stages/search/costs.ts';
 import { joined, pause } from '../../../models/training/stages/search/edits.ts';
 import { CLASSES, PHONE_ID, PHONES, parseSounds } from '../../../shared/phones.ts';
 import { engine } from '../../support/engine.ts';
+
+// These made-up frames are sharper than an acoustic model's, and suit a cheaper swap.
+const costs = { ...STARTING_COSTS, swap: 10 };
 
 const signal = await engine.models.wasm('signal');
 const shared = new Kernels(signal);

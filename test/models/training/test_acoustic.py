@@ -17,7 +17,7 @@ def test_no_activations_can_overflow_a_short_sum(seed):
     rng = np.random.default_rng(seed)
     weights = rng.standard_t(2 + 10 * seed, (16, 3 * RUN)).astype(np.float32)
     weights[0], weights[1] = 1, -1
-    levels, scales = quantise(weights)
+    levels, scales = quantise(weights, np.eye(3 * RUN))
 
     assert np.abs(levels).max() <= 127
     assert (np.abs(levels * scales[:, None] - weights) <= 0.501 * scales[:, None]).all()
@@ -25,6 +25,18 @@ def test_no_activations_can_overflow_a_short_sum(seed):
         own = levels[:, np.arange(3 * RUN) // 2 % 2 == half].reshape(16, 3, -1)
         worst = 127 * np.maximum((own * (own > 0)).sum(2), -(own * (own < 0)).sum(2))
         assert 30_000 < worst.max() < 2**15
+
+
+def test_rounding_moves_the_outputs_less_where_the_inputs_are_alike():
+    rng = np.random.default_rng(0)
+    inputs = rng.normal(size=(1000, 8)) @ rng.normal(size=(8, RUN)) + rng.normal(size=(1000, RUN))
+    weights = rng.normal(size=(16, RUN)).astype(np.float32)
+
+    def error(moments):
+        levels, scales = quantise(weights, moments)
+        return np.std(inputs @ (levels * scales[:, None] - weights).T)
+
+    assert error(inputs.T @ inputs) < 0.7 * error(np.eye(RUN))
 
 
 @pytest.mark.parametrize("size", [1, 3])

@@ -18,34 +18,37 @@ import {
 } from './miscue-trials.ts';
 import type { Heard, Recordings } from './recordings.ts';
 
-/** Where the descent starts. */
+/**
+ * Where the descent starts. `swap` and `nearPhoneFrame` never move alone: the trials can favour values for them that
+ * agree less with the experts.
+ */
 export const STARTING_COSTS: Costs = {
   nearPhoneFrame: 1.7,
-  sameKindFrame: 4.8,
-  otherSpeechFrame: 1.9,
-  fillerFrame: 1,
-  talkFrame: 1.4,
-  swapFrame: 1.6,
-  hesitationFrame: 0.25,
-  voicedSilenceFrame: 2.5,
-  pause: 1,
-  hesitation: 5,
-  allowance: 1.5,
-  unsaid: 8.5,
+  sameKindFrame: 6,
+  otherSpeechFrame: 2.38,
+  fillerFrame: 1.25,
+  talkFrame: 1.75,
+  swapFrame: 2,
+  hesitationFrame: 0.31,
+  voicedSilenceFrame: 3.13,
+  pause: 1.25,
+  hesitation: 6.25,
+  allowance: 1.88,
+  unsaid: 10.63,
   unsaidSyllable: 6.5,
-  unsaidFurther: 2.5,
+  unsaidFurther: 3.13,
   addedSound: 6,
   otherSpeech: 8,
-  talkAround: 17,
-  talkWithin: 35,
-  swap: 12,
-  skip: 6,
-  skippedPhone: 1.5,
-  jump: 22,
-  back: 17,
-  backFromEnd: 30,
-  wordPassed: 1,
-  stop: 22,
+  talkAround: 21.25,
+  talkWithin: 43.75,
+  swap: 15,
+  skip: 7.5,
+  skippedPhone: 1.88,
+  jump: 34.38,
+  back: 21.25,
+  backFromEnd: 37.5,
+  wordPassed: 1.25,
+  stop: 27.5,
 };
 
 const ALL = Object.keys(STARTING_COSTS) as (keyof Costs)[];
@@ -53,13 +56,11 @@ const ALL = Object.keys(STARTING_COSTS) as (keyof Costs)[];
 const MOVES: (keyof Costs)[][] = [
   ALL,
   ['otherSpeechFrame', 'talkFrame', 'swapFrame', 'fillerFrame'],
-  ['nearPhoneFrame'],
   ['sameKindFrame'],
   ['voicedSilenceFrame'],
   ['unsaid'],
   ['unsaidSyllable', 'unsaidFurther'],
   ['otherSpeech', 'addedSound'],
-  ['swap'],
   ['skip', 'skippedPhone'],
   ['jump'],
   ['stop'],

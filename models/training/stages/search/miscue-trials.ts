@@ -26,7 +26,7 @@ export const MISTAKES = {
   'a repeat is not found': 1,
   'talk moves a word': 1.5,
   'talk is taken for a repeat': 0.5,
-  'an unsaid prefix has frames': 1,
+  'an unsaid prefix has frames': 1.5,
   'an unsaid ending has frames': 0.7,
   'a near sound is not aligned to its phone': 1.5,
   'a word alone is not read': 1,

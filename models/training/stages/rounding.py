@@ -1,0 +1,43 @@
+"""Rounds each tuned encoder to eight bits, so that its layers' outputs on training speech move least."""
+
+import shutil
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from data.clips import read_audio, read_index
+from data.corpus import Audio
+from data.kernels import kernels
+from networks.encoder import Encoder, load_encoder
+from networks.export_acoustic import Moments, export_acoustic
+
+_RECORDINGS = 150
+_MOST_STEPS = 640  # of features, as in one of the engine's windows
+
+
+@torch.no_grad()
+def _moments(encoder: Encoder, speech: list[Tensor]) -> dict[nn.Module, Moments]:
+    sums: dict[nn.Module, Tensor] = {}
+
+    def add(module: nn.Module, inputs: tuple[Tensor]) -> None:
+        x = inputs[0][0]
+        rows = x.unfold(1, 3, 2).permute(1, 2, 0).flatten(1) if isinstance(module, nn.Conv1d) else x
+        sums[module] = sums.get(module, 0) + (rows.T @ rows).double()
+
+    for module in encoder.modules():
+        if isinstance(module, nn.Linear | nn.Conv1d):
+            module.register_forward_pre_hook(add)
+    for features in speech:
+        encoder(features[None])
+    return {module: values.numpy() for module, values in sums.items()}
+
+
+def round_encoders(audio: Audio, tuned: Path, out: Path) -> None:
+    training = [one for one in read_index(audio.index)["recordings"] if one["split"] == "train"]
+    paths = [audio.path_of(one) for one in training[:: max(len(training) // _RECORDINGS, 1)]]
+    speech = [torch.from_numpy(kernels().log_mel(read_audio(path)))[:, :_MOST_STEPS] for path in paths]
+    for name, folder in {"acoustic": tuned, **{fold.name: fold for fold in tuned.glob("fold-*")}}.items():
+        encoder = load_encoder(folder)
+        export_acoustic(encoder, _moments(encoder, speech), out / f"{name}.bin")
+    shutil.copy(tuned / "weights.safetensors", out)
