@@ -5,5 +5,6 @@ export const KEY = 'measuring';
 
 export function startProbedWorker(options: Partial<LocalOptions> = {}): Promise<Miniflare> {
   process.env.MINIFLARE_WORKERD_V8_FLAGS = '--expose-gc';
-  return startWorker({ secrets: { PHONEMARK_API_KEY: KEY }, probe: `${import.meta.dirname}/probe.ts`, ...options });
+  const secrets = { PHONEMARK_API_KEY: KEY, PHONEMARK_TOKEN_SECRET: KEY };
+  return startWorker({ secrets, probe: `${import.meta.dirname}/probe.ts`, ...options });
 }
