@@ -20,14 +20,17 @@ const NARROWING: f32 = 0.95;
 const LEAST_BEAM_SHARE: f32 = 0.25;
 const SPARE_RECORDS = 1 << 16;
 const MOST_COLUMNS = 128;
+/** Within a block, as one i64: the u16 offsets of its source's token and of its target's offer, then i32 weight. */
+const NEAR_ARC = 8;
 /** The addresses of its source's token, of its target's offer and of that block's OFFERED; then i32 weight. */
-const ARC = 16;
-/** The addresses at which its arcs begin, those from states and those from junctions; then two flags. */
-const BLOCK_BYTES = 12;
+const FAR_ARC = 16;
+/** The addresses at which its near arcs and its far arcs begin, from states and then from junctions; then two flags. */
+const BLOCK_BYTES = 20;
 const FROM_STATES = 0;
-const FROM_JUNCTIONS = 4;
-const HOLDS = 8;
-const OFFERED = 9;
+const FROM_JUNCTIONS = 8;
+const FAR = 4;
+const HOLDS = 16;
+const OFFERED = 17;
 
 /** i64[1 + columns]: a frame's emissions as weights, after one for the junctions, which kills their tokens. */
 const row = memory.data(8 + MOST_COLUMNS * 8, 8) + 8;
@@ -53,7 +56,8 @@ function recordBytes(stateCount: i32, frames: i32): i32 {
 }
 
 export function viterbiScratchBytes(stateCount: i32, arcCount: i32, frames: i32): i32 {
-  return stateCount * 16 + recordBytes(stateCount, frames) + arcCount * ARC + (stateCount / BLOCK + 2) * BLOCK_BYTES;
+  const blockBytes = (stateCount / BLOCK + 2) * BLOCK_BYTES;
+  return stateCount * 16 + recordBytes(stateCount, frames) + arcCount * FAR_ARC + blockBytes;
 }
 
 function isJunction(state: i32): bool {
@@ -69,17 +73,32 @@ function blockOf(state: u32): usize {
   return blocks + (state / BLOCK) * BLOCK_BYTES;
 }
 
-/** Lays out the arcs of one kind, FROM_STATES or FROM_JUNCTIONS, and returns their end. */
+/** Returns the arc's end. */
+function writeArc(at: usize, source: u32, target: u32, weight: i64, reach: i32): usize {
+  if (reach !== FAR) {
+    store<i64>(at, weight + (((target % BLOCK) * 8) << 16) + (source % BLOCK) * 8);
+    return at + NEAR_ARC;
+  }
+  store<usize>(at, tokenAt(source));
+  store<usize>(at, offers + target * 8, 4);
+  store<usize>(at, blockOf(target) + OFFERED, 8);
+  store<i32>(at, i32(weight >> 32), 12);
+  return at + FAR_ARC;
+}
+
+/** Lays out the arcs of one kind, FROM_STATES or FROM_JUNCTIONS, block by block, and returns their end. */
 function layOutArcs(kind: i32, firstArcs: usize, targets: usize, weights: usize, at: usize): usize {
-  for (let state = 0; state < states; state++) {
-    if (state % BLOCK === 0) store<usize>(blockOf(state) + kind, at);
-    if (isJunction(state) !== (kind === FROM_JUNCTIONS)) continue;
-    for (let arc = load<i32>(firstArcs + state * 4); arc < load<i32>(firstArcs + state * 4, 4); arc++, at += ARC) {
-      const target = load<i32>(targets + arc * 4);
-      store<usize>(at, tokenAt(state));
-      store<usize>(at, offers + target * 8, 4);
-      store<usize>(at, blockOf(target) + OFFERED, 8);
-      store<i32>(at, i32(weightOf(load<f32>(weights + arc * 4)) >> 32), 12);
+  for (let first = 0; first < states; first += BLOCK) {
+    for (let reach = 0; reach <= FAR; reach += FAR) {
+      store<usize>(blockOf(first) + kind + reach, at);
+      for (let state = first; state < min(first + BLOCK, states); state++) {
+        if (isJunction(state) !== (kind === FROM_JUNCTIONS)) continue;
+        for (let arc = load<i32>(firstArcs + state * 4); arc < load<i32>(firstArcs + state * 4, 4); arc++) {
+          const target = load<i32>(targets + arc * 4);
+          if (u32(target - first) >= u32(BLOCK) === (reach === FAR))
+            at = writeArc(at, state, target, weightOf(load<f32>(weights + arc * 4)), reach);
+        }
+      }
     }
   }
   store<usize>(blockOf(states - 1) + BLOCK_BYTES + kind, at);
@@ -106,7 +125,7 @@ export function startViterbi(
   records = offers + states * 8;
   freeRecord = records + RECORD;
   recordsEnd = records + recordBytes(states, frames);
-  blocks = recordsEnd + load<i32>(firstArcs + states * 4) * ARC;
+  blocks = recordsEnd + load<i32>(firstArcs + states * 4) * FAR_ARC;
   layOutArcs(
     FROM_JUNCTIONS,
     firstArcs,
@@ -130,25 +149,40 @@ export function ranOutOfRecords(): bool {
   return ranOut;
 }
 
-/** Offers tokens along the arcs of one kind, block by block in order, wherever that flag is set. */
-function follow(kind: i32, flag: i32, floor: i64): void {
-  for (let block = blocks, last = blockOf(states - 1); block <= last; block += BLOCK_BYTES) {
-    if (!load<u8>(block + flag)) continue;
-    for (let arc = load<usize>(block + kind), stop = load<usize>(block + kind, BLOCK_BYTES); arc < stop; arc += ARC) {
-      const reached = load<i64>(load<usize>(arc)) + (i64(load<u32>(arc, 12)) << 32);
-      const offer = load<usize>(arc, 4);
-      // One under the floor is not offered at all: its block might not take this frame, and would keep it for a later one.
-      store<i64>(offer, max(load<i64>(offer), select(reached, DEAD, reached > floor)));
-      store<u8>(select(load<usize>(arc, 8), unread, reached > floor), 1);
-    }
+/** These need no test against the floor: their block takes this frame, which drops what is under it. */
+function followNear(first: usize, stop: usize, from: usize, to: usize): void {
+  for (let at = first; at < stop; at += NEAR_ARC) {
+    const arc = load<i64>(at);
+    const offer = to + (u32(arc) >> 16);
+    store<i64>(offer, max(load<i64>(offer), load<i64>(from + u16(arc)) + scoreOf(arc)));
+  }
+}
+
+function followFar(first: usize, stop: usize, floor: i64): void {
+  for (let arc = first; arc < stop; arc += FAR_ARC) {
+    const reached = load<i64>(load<usize>(arc)) + (i64(load<u32>(arc, 12)) << 32);
+    const offer = load<usize>(arc, 4);
+    // One under the floor is not offered at all: its block might not take this frame, and would keep it for a later one.
+    store<i64>(offer, max(load<i64>(offer), select(reached, DEAD, reached > floor)));
+    store<u8>(select(load<usize>(arc, 8), unread, reached > floor), 1);
+  }
+}
+
+/** Offers the `tokens` along the arcs of one kind, block by block in order, wherever a flag is set. */
+function follow(kind: i32, tokens: usize, floor: i64): void {
+  for (let state = 0, block = blocks; state < states; state += BLOCK, block += BLOCK_BYTES) {
+    if (!load<u16>(block, HOLDS)) continue;
+    const far = load<usize>(block + kind, FAR);
+    followNear(load<usize>(block + kind), far, tokens + state * 8, offers + state * 8);
+    followFar(far, load<usize>(block + kind, BLOCK_BYTES), floor);
   }
 }
 
 /** States that took a frame pass their tokens on, then junctions do. Returns the floor of the beam. */
 function pass(beam: f32): i64 {
   const floor = best + weightOf(-beam);
-  follow(FROM_STATES, HOLDS, floor);
-  follow(FROM_JUNCTIONS, OFFERED, floor);
+  follow(FROM_STATES, held, floor);
+  follow(FROM_JUNCTIONS, offers, floor);
   return floor;
 }
 
@@ -177,7 +211,7 @@ function emit(first: i32, frame: i32, floor: i64): i64 {
   return top;
 }
 
-/** Takes the frames from `first` up to `end`. emissions: f32[end - first][width]. */
+/** Takes the frames from `first` up to `end`. emissions: f32[end - first][width], none above 0. */
 export function advanceViterbi(emissions: usize, width: i32, first: i32, end: i32, beam: f32): void {
   for (let frame = first; frame < end && best > DEAD; frame++) {
     // Where the live tokens' own histories fill the records, narrow the beam until they do not.
