@@ -48,7 +48,7 @@ export interface LevelledWindow {
   level: number;
 }
 
-// These three are of `values[first..last]`, which are never negative, and are 0 outside the recording.
+// These three take `values` that are never negative, and are 0 outside the recording.
 
 function total(values: Float32Array, first: number, last: number): number {
   let result = 0;
@@ -63,44 +63,53 @@ function greatest(values: Float32Array, first: number, last: number): number {
   return result;
 }
 
-function least(values: Float32Array, first: number, last: number): number {
-  if (first < 0 || last >= values.length) return 0;
-  let result = Infinity;
-  for (let frame = first; frame <= last; frame++) if (values[frame]! < result) result = values[frame]!;
-  return result;
-}
-
-function smoothed(levels: Float32Array, over: typeof total): Float32Array {
-  return levels.map((_, frame) => over(levels, frame - SMOOTHING_REACH_FRAMES, frame + SMOOTHING_REACH_FRAMES));
+/** For each frame, the least or greatest of `values[frame + first..frame + last]`. Each pass doubles the span covered. */
+function sliding(kind: 'least' | 'greatest', values: Float32Array, first: number, last: number): Float32Array {
+  const width = last - first + 1;
+  const padding = Math.max(-first, last);
+  const spans = new Float32Array(values.length + 2 * padding);
+  spans.set(values, padding);
+  for (let span = 1; span < width; span *= 2) {
+    const shift = Math.min(span, width - span);
+    for (let at = 0; at + shift < spans.length; at++)
+      spans[at] =
+        kind === 'least' ? Math.min(spans[at]!, spans[at + shift]!) : Math.max(spans[at]!, spans[at + shift]!);
+  }
+  return spans.subarray(padding + first, padding + first + values.length);
 }
 
 /** Each frame's level; the mean level around it; and the level that is kept up all around it. */
 function measure(stepLevels: Float32Array): Record<'own' | 'mean' | 'sustained', Float32Array> {
-  const own = Float32Array.from(
-    { length: stepLevels.length / 2 },
+  const reach = SMOOTHING_REACH_FRAMES;
+  const own = new Float32Array(stepLevels.length / 2).map(
     (_, frame) => (stepLevels[2 * frame]! + stepLevels[2 * frame + 1]!) / 2,
   );
-  const mean = smoothed(own, total).map((sum) => sum / (2 * SMOOTHING_REACH_FRAMES + 1));
-  return { own, mean, sustained: smoothed(own, least) };
+  const mean = own.map((_, frame) => total(own, frame - reach, frame + reach)).map((sum) => sum / (2 * reach + 1));
+  return { own, mean, sustained: sliding('least', own, -reach, reach) };
 }
 
 type Levels = ReturnType<typeof measure>;
 
-function isQuiet({ own, mean, sustained }: Levels, frame: number): boolean {
-  const speech = greatest(sustained, frame - REACH_FRAMES, frame + REACH_FRAMES);
-  const leastBefore = least(mean, frame - REACH_FRAMES, frame - SMOOTHING_REACH_FRAMES - 1);
-  const leastAfter = least(mean, frame + SMOOTHING_REACH_FRAMES + 1, frame + REACH_FRAMES);
-  // The louder side's, so that digital silence on one side does not make the room's noise count as sound.
-  const noise = Math.max(leastBefore, leastAfter);
-  const threshold = Math.max(FAR_UNDER_SPEECH * speech, Math.min(UNDER_SPEECH * speech, CLOSE_TO_NOISE * noise));
-  return speech <= STEADY * noise || own[frame]! <= threshold;
+/** The frames that are not quiet. */
+function soundFrames({ own, mean, sustained }: Levels): number[] {
+  const speechLevels = sliding('greatest', sustained, -REACH_FRAMES, REACH_FRAMES);
+  const leastBefore = sliding('least', mean, -REACH_FRAMES, -SMOOTHING_REACH_FRAMES - 1);
+  const leastAfter = sliding('least', mean, SMOOTHING_REACH_FRAMES + 1, REACH_FRAMES);
+  const frames: number[] = [];
+  for (let frame = 0; frame < own.length; frame++) {
+    const speech = speechLevels[frame]!;
+    // The louder side's, so that digital silence on one side does not make the room's noise count as sound.
+    const noise = Math.max(leastBefore[frame]!, leastAfter[frame]!);
+    const threshold = Math.max(FAR_UNDER_SPEECH * speech, Math.min(UNDER_SPEECH * speech, CLOSE_TO_NOISE * noise));
+    if (speech > STEADY * noise && own[frame]! > threshold) frames.push(frame);
+  }
+  return frames;
 }
 
 /** The stretches between pauses, with their margins. They never overlap. */
 function phrases(levels: Levels): { start: number; end: number }[] {
   const found: { start: number; end: number }[] = [];
-  for (let frame = 0; frame < levels.own.length; frame++) {
-    if (isQuiet(levels, frame)) continue;
+  for (const frame of soundFrames(levels)) {
     const last = found.at(-1);
     const start = frame - MARGIN_FRAMES;
     const end = frame + 1 + MARGIN_FRAMES;
