@@ -34,3 +34,10 @@ export function requireSamples(samples: Int16Array): void {
   if (Object.prototype.toString.call(samples) !== '[object Int16Array]')
     throw new TypeError('"write" takes an Int16Array of mono samples.');
 }
+
+/** A stream is heard in steps of this much audio. Shorter steps would show a word sooner, and cost more. */
+export const STEP_SECONDS = 0.7;
+
+export function stepSamples(sampleRate: number): number {
+  return Math.round(STEP_SECONDS * sampleRate);
+}

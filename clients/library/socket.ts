@@ -1,9 +1,10 @@
 // One connection to GET /v1/stream. It reports what happens, and leaves the decisions to stream.ts.
 
+import { stepSamples } from '../../shared/pcm.ts';
 import type { ClientMessage, ServerMessage } from '../../shared/stream.ts';
 import { credentialOf, type Options, type SocketClass } from './transport.ts';
 
-/** The service answers `start`, every half second of audio, and `end`. A socket that owes an answer this long is dead. */
+/** The service answers `start`, each step of audio, and `end`. A socket that owes an answer this long is dead. */
 const LONGEST_SILENCE_MS = 10_000;
 /** After `end` the result may have to wait its turn. An upload then finds the same assessment. */
 const LONGEST_END_MS = 30_000;
@@ -22,6 +23,9 @@ export interface Listeners {
 export class StreamSocket {
   readonly #listeners: Listeners;
   readonly #bytesASecond: number;
+  readonly #stepBytes: number;
+  /** Less than a step. The service would not hear it yet, and each message costs it time. */
+  #held = new Uint8Array();
   #socket: InstanceType<SocketClass> | undefined;
   /** Until the service is ready. */
   #waiting: (string | Uint8Array)[] | undefined = [];
@@ -33,6 +37,7 @@ export class StreamSocket {
   constructor(options: Options, start: Start, listeners: Listeners) {
     this.#listeners = listeners;
     this.#bytesASecond = 2 * start.sampleRate;
+    this.#stepBytes = 2 * stepSamples(start.sampleRate);
     this.#expectAnswer();
     this.#open(options, start).catch(() => this.#fail());
   }
@@ -82,12 +87,22 @@ export class StreamSocket {
     if (this.#hasEnded || this.#unansweredBytes > ANSWERED_SECONDS * this.#bytesASecond) this.#expectAnswer();
   }
 
-  write(bytes: Uint8Array): void {
+  #sendAudio(bytes: Uint8Array): void {
     for (let at = 0; at < bytes.length; at += MOST_MESSAGE_BYTES)
       this.#send(bytes.subarray(at, at + MOST_MESSAGE_BYTES));
   }
 
+  write(bytes: Uint8Array): void {
+    const all = new Uint8Array(this.#held.length + bytes.length);
+    all.set(this.#held);
+    all.set(bytes, this.#held.length);
+    const whole = all.length - (all.length % this.#stepBytes);
+    this.#held = all.slice(whole);
+    this.#sendAudio(all.subarray(0, whole));
+  }
+
   end(): void {
+    this.#sendAudio(this.#held);
     this.#hasEnded = true;
     this.#send(JSON.stringify({ type: 'end' } satisfies ClientMessage));
   }

@@ -17,14 +17,8 @@ import { Follower, isClear } from './follower.ts';
 import { GrowingRecording } from './growing-recording.ts';
 import { Preview } from './preview.ts';
 
-/** The audio of one step. Shorter steps would show a word sooner, and cost more. */
-export const STEP_SECONDS = 0.5;
 /** A caller that has fallen behind may give this many steps at once, which costs less. They fit in one window. */
-export const MOST_STEPS = 10;
-
-export function stepSamples(sampleRate: number): number {
-  return Math.round(STEP_SECONDS * sampleRate);
-}
+export const MOST_STEPS = 7;
 
 export interface LiveOptions {
   costs: Costs;

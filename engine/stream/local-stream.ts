@@ -1,6 +1,6 @@
 // A stream on the device: the samples are heard as they are written, and `end` runs what is left of the stages.
 
-import { bytesOf, mostSamples, PCM_FORMAT, requireSamples, wavHeader } from '../../shared/pcm.ts';
+import { bytesOf, mostSamples, PCM_FORMAT, requireSamples, stepSamples, wavHeader } from '../../shared/pcm.ts';
 import { streamFieldsSchema } from '../../shared/stream.ts';
 import { audioTooLarge, audioTooLong, noAudioStreamed, requireModel, validate } from '../../shared/validate.ts';
 import type { LocalAssessment, LocalStream, StreamRequest } from '../contract.ts';
@@ -9,7 +9,7 @@ import { localAssessment } from '../local-assessment.ts';
 import { concatenate } from '../numbers.ts';
 import { Backlog } from './backlog.ts';
 import { Bell } from './bell.ts';
-import { finalProgress, stepSamples } from './live-reading.ts';
+import { finalProgress } from './live-reading.ts';
 
 export function createLocalStream(engine: Engine, { onProgress, ...request }: StreamRequest): LocalStream {
   const backlog = new Backlog();

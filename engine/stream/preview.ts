@@ -8,9 +8,12 @@ import type { SearchInput } from '../search/emissions.ts';
 import type { GrowingRecording, Stretch } from './growing-recording.ts';
 
 /** The last frames of one hearing had nothing after them, so the next one hears them again. */
-export const UNSURE_FRAMES = 5;
-/** Read before the frames that are kept. */
-const CONTEXT_FRAMES = 18;
+export const UNSURE_FRAMES = 3;
+/**
+ * Read before the frames that are kept. More follow the reader no better. With a step and the unsure frames they make
+ * 40, and the acoustic model works in eights.
+ */
+const CONTEXT_FRAMES = 2;
 /** How far back `since` can go. */
 export const REMEMBERED_FRAMES = 400;
 

@@ -5,16 +5,10 @@ import type { Context } from 'hono';
 import { partsOf } from '../../engine/artifacts.ts';
 import { Chunks } from '../../engine/audio/chunks.ts';
 import { pack } from '../../engine/packing.ts';
-import {
-  finalProgress,
-  type LiveReading,
-  MOST_STEPS,
-  STEP_SECONDS,
-  stepSamples,
-} from '../../engine/stream/live-reading.ts';
+import { finalProgress, type LiveReading, MOST_STEPS } from '../../engine/stream/live-reading.ts';
 import type { Assessment } from '../../shared/assessment.ts';
 import { randomHex } from '../../shared/digest.ts';
-import { PCM_FORMAT, wavHeader } from '../../shared/pcm.ts';
+import { PCM_FORMAT, STEP_SECONDS, stepSamples, wavHeader } from '../../shared/pcm.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Fields } from '../../shared/requests.ts';
 import { sleep } from '../../shared/sleep.ts';

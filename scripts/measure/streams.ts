@@ -11,7 +11,7 @@ import { joined } from './sizes.ts';
 import { atLeast, atMost, type Table } from './tables.ts';
 import { median, timeMs } from './timing.ts';
 
-const MESSAGE_SAMPLES = SAMPLE_RATE / 10;
+const WRITE_SAMPLES = SAMPLE_RATE / 10;
 const CROWD = 18;
 /** A class begins within a few seconds. */
 const CROWD_START_MS = 4000;
@@ -36,9 +36,9 @@ export async function atOwnPace(client: Phonemark, { samples, text }: Recording)
     wasHeld = false;
   };
   const stream = client.stream({ text, onProgress, onInterrupted });
-  for (let end = MESSAGE_SAMPLES; end <= samples.length; end += MESSAGE_SAMPLES) {
+  for (let end = WRITE_SAMPLES; end <= samples.length; end += WRITE_SAMPLES) {
     await sleep(Math.max(began + (1000 * end) / SAMPLE_RATE - performance.now(), 0));
-    stream.write(samples.subarray(end - MESSAGE_SAMPLES, end));
+    stream.write(samples.subarray(end - WRITE_SAMPLES, end));
   }
   const endedAt = performance.now();
   const { status, words } = await stream.end();

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import Ws from 'ws';
 import { Phonemark } from '../../clients/library/index.ts';
+import { stepSamples } from '../../shared/pcm.ts';
 import { BOAT, RITTLE } from '../support/cli.ts';
 import { samplesOf } from '../support/engine.ts';
 import { sharedServer, standIn } from '../support/server.ts';
@@ -68,7 +69,7 @@ test('a connection that breaks is scored, and the webhook of its replacement has
   await once(socket, 'open');
   socket.send(JSON.stringify({ type: 'start', credential: key, text: BOAT, idempotencyKey: 'k' }));
   socket.send(samples.slice(0, 32_000));
-  for await (const [data] of on(socket, 'message')) if (JSON.parse(data).seconds === 2) break;
+  for await (const [data] of on(socket, 'message')) if (JSON.parse(data).seconds === 1.4) break;
   socket.terminate();
   await expect.poll(() => receiver.requests.length, { timeout: 10_000 }).toBe(1);
   await new Phonemark({ url, key }).assess({ audio: readFileSync(RITTLE), text: BOAT }, { idempotencyKey: 'k' });
@@ -77,6 +78,23 @@ test('a connection that breaks is scored, and the webhook of its replacement has
   expect([cut[0].usage, whole[0].usage]).toEqual([{ billableSeconds: 2 }, { billableSeconds: 5 }]);
   expect(whole[0].id).toBe(cut[0].id);
   expect(whole[1]).not.toBe(cut[1]);
+});
+
+test('audio goes in whole steps, and the rest with the end', async () => {
+  const lengths = [];
+  class Counting extends WebSocket {
+    send(data) {
+      if (typeof data !== 'string') lengths.push(data.length / 2);
+      super.send(data);
+    }
+  }
+  const { server, app } = await candidate('steps', { WebSocket: Counting });
+  const stream = app.stream({ text: BOAT });
+  for (let at = 0; at < samples.length; at += 999) stream.write(samples.subarray(at, at + 999));
+  const { audio } = await stream.end();
+  const step = stepSamples(16_000);
+  expect(lengths).toEqual([...Array(Math.floor(samples.length / step)).fill(step), samples.length % step]);
+  expect(audio).toEqual((await server.assess({ audio: readFileSync(RITTLE), text: BOAT })).audio);
 });
 
 test('where no socket can be opened, the recording is uploaded', async () => {

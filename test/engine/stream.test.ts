@@ -5,7 +5,8 @@ import { findWindows } from '../../engine/audio/windows.ts';
 import { concatenate } from '../../engine/numbers.ts';
 import { Backlog } from '../../engine/stream/backlog.ts';
 import { GrowingRecording } from '../../engine/stream/growing-recording.ts';
-import { MOST_STEPS, stepSamples } from '../../engine/stream/live-reading.ts';
+import { MOST_STEPS } from '../../engine/stream/live-reading.ts';
+import { STEP_SECONDS, stepSamples } from '../../shared/pcm.ts';
 import { assess, BOAT, decode, engine, GOAT, samplesOf } from '../support/engine.ts';
 import { cut, join, noise, silence, upsample, wav } from '../support/sound.ts';
 
@@ -126,7 +127,7 @@ describe("a stream gives the upload's result", () => {
 
 describe('progress', () => {
   test('shows each word soon after its end', async () => {
-    const { live, progress, texts } = await stream(join(boat, silence(0.5)), { text: BOAT });
+    const { live, progress, texts } = await stream(join(boat, silence(STEP_SECONDS)), { text: BOAT });
     expect(texts.at(-1)).toBe(plain(BOAT));
     const lags = boatWords.map(
       ({ span, end }) => live.find(({ words }) => words.some((word) => word.span[0] === span[0])).seconds - end,
@@ -145,20 +146,22 @@ describe('progress', () => {
 
   test('follows a skipped line', async () => {
     const text = `${GOAT} Nobody knew which of those horses jumped over the fence. ${BOAT}`;
-    const { texts } = await stream(join(goat, boat, silence(0.5)), { text });
+    const { texts } = await stream(join(goat, boat, silence(STEP_SECONDS)), { text });
     expect(texts.at(-1)).toBe(plain(`${GOAT} ${BOAT}`));
   });
 
   test('follows a restart from far back, and keeps what was read', async () => {
     const between = 'Nobody knew which of those horses jumped over the fence. '.repeat(6);
-    const { texts } = await stream(join(goat, boat, goat, silence(0.5)), { text: `${GOAT} ${between}${BOAT}` });
+    const { texts } = await stream(join(goat, boat, goat, silence(STEP_SECONDS)), {
+      text: `${GOAT} ${between}${BOAT}`,
+    });
     expect(texts).toContain(plain(`${GOAT} ${BOAT}`));
     expect(texts.at(-1)).toBe(plain(`${BOAT} ${GOAT}`));
   });
 
   test('gives a repeated word once, at its latest reading', async () => {
     const first = join(boatPart(0, 5), silence(0.4));
-    const { live, texts } = await stream(join(first, boatPart(2, 12), silence(0.6)), { text: BOAT });
+    const { live, texts } = await stream(join(first, boatPart(2, 12), silence(STEP_SECONDS + 0.1)), { text: BOAT });
     expect(texts.at(-1)).toBe(plain(BOAT));
     expect(live.at(-1).words[3].start).toBeGreaterThan(first.length / 16_000);
   });

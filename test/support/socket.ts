@@ -2,7 +2,7 @@
 
 import { exports } from 'cloudflare:workers';
 import { expect } from 'vitest';
-import { bytesOf } from '../../shared/pcm.ts';
+import { bytesOf, STEP_SECONDS } from '../../shared/pcm.ts';
 
 export async function connect(headers) {
   const { webSocket } = await exports.default.fetch('http://phonemark/v1/stream', {
@@ -31,7 +31,7 @@ export async function connect(headers) {
       return (await last()).assessment;
     },
     hangUp: () => webSocket.close(1001),
-    heard: (seconds) => expect.poll(() => messages.at(-1).seconds).toBeGreaterThan(seconds - 0.51),
+    heard: (seconds) => expect.poll(() => messages.at(-1).seconds).toBeGreaterThan(seconds - STEP_SECONDS - 0.01),
     async expectProblem(code, cause = '') {
       const problem = { code, detail: expect.stringContaining(cause) };
       expect(await last()).toMatchObject({ type: 'problem', problem });

@@ -1,7 +1,6 @@
 // When the service ends a reading itself. A microphone sends audio until it is answered. A file ends by itself, and is
 // heard whole, as its upload would be. Only their pace tells them apart: the SDKs send a file at least twice as fast.
 
-import { STEP_SECONDS } from '../../../engine/stream/live-reading.ts';
 import type { Progress } from '../../../shared/stream.ts';
 import type { TurnRequest } from './context.ts';
 
@@ -11,13 +10,15 @@ const MOST_LIVE_SECONDS = 1.5;
 /** Nothing is decided while more than this has come and is still to be heard. */
 const MOST_UNHEARD_SECONDS = 1;
 const RECHECK_MS = 200;
+/** A sound that is over this soon after the start does not count as speech. */
+const OPENING_SECONDS = 0.5;
 /** Added to recognizeOnce's longest silence, for a noisy room, which has none. */
 const LONGEST_WITHOUT_WORDS_SECONDS = 30;
 
 /** Whether recognizeOnce ends though the prompt is unfinished. */
 function hasGivenUp({ once }: TurnRequest, { seconds, quietSeconds, words }: Progress): boolean {
   if (!once) return false;
-  const hasSpoken = seconds - quietSeconds > STEP_SECONDS;
+  const hasSpoken = seconds - quietSeconds > OPENING_SECONDS;
   const longest = hasSpoken ? once.after : once.before;
   const sinceWord = seconds - (words.at(-1)?.end ?? 0);
   return quietSeconds >= longest || sinceWord >= longest + LONGEST_WITHOUT_WORDS_SECONDS;

@@ -250,7 +250,7 @@ describe('a stream that is cut', () => {
     later(31);
     await runDurableObjectAlarm(object);
     vi.useRealTimers();
-    expect(await ended(tenant, socket.id)).toMatchObject({ status: 'scored', audio: { durationSeconds: 1.5 } });
+    expect(await ended(tenant, socket.id)).toMatchObject({ status: 'scored', audio: { durationSeconds: 1.4 } });
     socket.hangUp();
   });
 });
