@@ -4,7 +4,6 @@ import type { Chunks } from '../chunks.ts';
 /** Far above what any real file needs. It stops one that is made of false headers, or that sends the search in circles. */
 const MAX_READS = 1_500_000;
 const BYTES_PER_READ = 256;
-const LATIN1 = new TextDecoder('latin1');
 
 /** Reads a file's fields by position, and counts the work. */
 export class Reader {
@@ -33,10 +32,9 @@ export class Reader {
     return copy;
   }
 
-  /** A character for each byte, for regular expressions. Runtimes differ on 0x80 to 0x9F, so match those with a dot. */
+  /** A character for each byte, for regular expressions. For a few thousand at most. */
   text(position: number, count: number): string {
-    const bytes = this.bytes(position, count);
-    return count <= 64 ? String.fromCharCode.apply(null, bytes as unknown as number[]) : LATIN1.decode(bytes);
+    return String.fromCharCode.apply(null, this.bytes(position, count) as unknown as number[]);
   }
 
   /** An unsigned integer of `count` bytes. */
