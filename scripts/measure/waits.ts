@@ -55,7 +55,6 @@ export async function measureWaits(setting: Setting, release?: string): Promise<
   const { sentences, sentence, score } = setting;
   const usual = await medianMs(31, () => score(sentence));
   const longest = joined(sentences, MAX_AUDIO_SECONDS);
-  const beside = await besideLongWork(setting, longest);
   const long = (await medianMs(3, () => score(longest))) / MAX_AUDIO_SECONDS;
 
   // The same speech as the longest has, since pauses cost less than words.
@@ -67,6 +66,8 @@ export async function measureWaits(setting: Setting, release?: string): Promise<
     first += passage.text.split('. ').length - 1;
   }
   const short = shortMs / MAX_AUDIO_SECONDS;
+  // Last, because the isolate then counts as busy for a while, and leaves gaps in long work.
+  const beside = await besideLongWork(setting, longest);
   const [middle, worst] = [median(beside), Math.max(...beside)];
   return [
     ['', 'ms', 'ratio', 'goal'],
