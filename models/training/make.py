@@ -17,7 +17,7 @@ from data.corpus import Audio
 from data.voices import synthesise
 from node import HERE, node
 from phones import ROOT
-from settings import SIZES, Size
+from settings import SIZES, Distilling, Size
 from stages.acoustic import make_acoustic
 from stages.choices import choices_section
 from stages.classifier import make_classifier
@@ -54,26 +54,24 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
     files["acoustic"] = acoustic / "acoustic.bin"
     settings: dict[str, Any] = {}
 
-    def drafts() -> list[Path]:
-        """With the encoder that ships, and then with each fold's."""
-        encoders = [files["acoustic"], *(acoustic / f"fold-{fold}.bin" for fold in range(size.folds))]
-        return [_models(work.folder / "drafts" / one.stem, files | {"acoustic": one}, settings) for one in encoders]
+    def draft() -> Path:
+        return _models(work.folder / "draft", files, settings)
 
     def fit_search(out: Path) -> None:
-        whole, *folds = drafts()
-        options = {"corpora": corpora, "index": listed, "models": whole, "out": out / "search.json"}
-        named = [*options.items(), ("size", size.trials), ("python", sys.executable), *(("fold", f) for f in folds)]
-        node("stages/fit-search.ts", *(f"--{name}={value}" for name, value in named))
+        options = {"corpora": corpora, "index": listed, "models": draft(), "out": out / "search.json"}
+        named = [*options.items(), ("size", size.trials), ("python", sys.executable)]
+        unheard = ["--out-of-fold"] * isinstance(size.plan, Distilling)
+        node("stages/fit-search.ts", *(f"--{name}={value}" for name, value in named), *unheard)
 
     search = work.stage("search", [index, acoustic, size.trials], fit_search)
     settings["search"] = json.loads((search / "search.json").read_text())
     if size.trials < _FEWEST_TRIALS_TO_REFUSE:
         settings["search"]["match"] = {"bias": 0, "units": []}
-    settings |= choices_section(work, corpora, drafts()[0], size.trials)
+    settings |= choices_section(work, corpora, draft(), size.trials)
     evidence = work.stage(
         "evidence",
         [index, acoustic, search],
-        lambda out: node("stages/gather-evidence.ts", corpora, synthetic, listed, out / "readings", *drafts()),
+        lambda out: node("stages/gather-evidence.ts", corpora, synthetic, listed, out / "readings", draft()),
     )
     classifier = work.stage("classifier", [evidence], partial(make_classifier, evidence / "readings"))
     settings |= json.loads((classifier / "settings.json").read_text())

@@ -13,7 +13,7 @@ class Pretrained:
 
 
 TINY = Pretrained("openai/whisper-tiny.en", "87c7102498dcde7456f24cfd30239ca606ed9063", 4)
-SMALL = Pretrained("openai/whisper-small.en", "e8727524f962ee844a7319d92be39ac1bd25655a", 9)
+SMALL = Pretrained("openai/whisper-small.en", "e8727524f962ee844a7319d92be39ac1bd25655a", 12)
 
 
 @dataclass(frozen=True)
@@ -31,24 +31,23 @@ class Schedule:
 class Distilling:
     pretrained: Pretrained  # what the teacher starts from
     teacher: Schedule
+    examiners: Schedule
     student: Schedule
 
 
 @dataclass(frozen=True)
 class Size:
-    distilling: Distilling | None  # without it, the encoder is the starting one, tuned
-    tuning: Schedule
-    folds: int  # encoders that each give the evidence of learners whose ratings they never saw
+    plan: Distilling | Schedule  # by a schedule alone, the starting encoder is tuned
+    folds: int  # of the training learners
     trials: float  # scales those on which the search is fitted
     synthetic: float = 1  # scales what the synthetic voices say
     is_pinned: bool = True  # the starting encoder is the one in stages/start.py, and not whichever ships
 
 
 _FEW_STEPS = Schedule(0.01, 12, 2.5e-4)
+_FROM_WHISPER = Distilling(SMALL, Schedule(55, 160, 8e-5), Schedule(16, 160, 7e-5), Schedule(720, 300, 6e-4))
 SIZES = {
-    "small": Size(None, Schedule(80, 48, 3e-4), 0, 1),
-    "large": Size(
-        Distilling(SMALL, Schedule(170, 160, 1.5e-4), Schedule(450, 160, 7e-4)), Schedule(45, 120, 2e-4), 4, 1
-    ),
-    "miniature": Size(Distilling(TINY, _FEW_STEPS, _FEW_STEPS), _FEW_STEPS, 1, 0.01, 0.001, False),
+    "small": Size(Schedule(80, 48, 3e-4), 4, 1),
+    "large": Size(_FROM_WHISPER, 4, 1),
+    "miniature": Size(Distilling(TINY, _FEW_STEPS, _FEW_STEPS, _FEW_STEPS), 2, 0.01, 0.0005, False),
 }

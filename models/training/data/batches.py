@@ -63,11 +63,13 @@ def to_batch(arrays: Arrays, device: torch.device) -> Batch:
     return batch._replace(features=batch.features.float(), phone=batch.phone.long())
 
 
-def batches(source: Examples, schedule: Schedule, seed: int, first_step: int, device: torch.device) -> Iterator[Batch]:
-    """The same for the same seed, however often the run is cut short and taken up again."""
+def batches(
+    sources: list[Examples], schedule: Schedule, seed: int, first_step: int, device: torch.device
+) -> Iterator[Batch]:
+    """From each source in turn. The same for the same seed, however often the run is cut short and taken up again."""
 
     def draw(number: int) -> list[Arrays]:
-        rng = np.random.default_rng([seed, number])
+        rng, source = np.random.default_rng([seed, number]), sources[number % len(sources)]
         count = min(_BATCHES_A_DRAW, schedule.steps - number * _BATCHES_A_DRAW)
         groups = by_length(source.draw(rng, count * schedule.batch_seconds), schedule.batch_seconds)
         return [stack(rng, source, groups[index]) for index in np.resize(rng.permutation(len(groups)), count)]

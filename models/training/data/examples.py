@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -133,7 +134,18 @@ class Examples:
         self._learner_voices = _voices(self._learners)
         self._voice_pool = _Pool([len(voice.places) ** 0.7 for voice in self._voices])
         self._surroundings = augment.Surroundings(noises, [clip.samples for clip in self._natives])
-        self._kinds: dict[str, Callable[[Generator], list[Clip]]] = {
+        self.folds = sorted({clip.fold for clip in self._learners})
+
+    def of_fold(self, fold: int) -> "Examples":
+        """With that fold's learners alone."""
+        own = copy(self)
+        own._learners = [clip for clip in self._learners if clip.fold == fold]
+        own._learner_voices = _voices(own._learners)
+        return own
+
+    @property
+    def _kinds(self) -> dict[str, Callable[[Generator], list[Clip]]]:
+        return {
             "natives": lambda rng: [_words(rng, self._native(rng), rng.uniform(1, 4.5))],
             "nonsense": lambda rng: [self._voice(rng).nonsense(rng, int(rng.integers(9, 40)))],
             "planted errors": lambda rng: [self._voice(rng).with_errors(rng, int(rng.integers(12, 45)))],

@@ -25,7 +25,7 @@ async function learners(split: Indexed['split']): Promise<Indexed[]> {
     return {
       corpus: 'speechocean762',
       split,
-      fold: speakers.indexOf(speaker) % Math.max(+folds, 1),
+      fold: speakers.indexOf(speaker) % +folds,
       speaker,
       path: relative(corpora, path),
       accent: 'non-native',

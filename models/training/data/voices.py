@@ -1,5 +1,6 @@
 """Makes the synthetic recordings that data/made-up.ts put in the index."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -8,22 +9,26 @@ import numpy as np
 import soundfile
 
 from data.clips import SAMPLE_RATE, Index
+from data.kokoro import Kokoro
 from piper import Piper
 
-_SLOWNESS, _NOISE = (0.95, 1.35), (0.2, 0.65)
+_PIPER_SLOWNESS, _PIPER_NOISE, _KOKORO_SLOWNESS = (0.95, 1.35), (0.2, 0.65), (0.9, 1.2)
 
 
 def synthesise(index: Index, out: Path) -> None:
-    by_voice: dict[str, list[dict[str, Any]]] = {}
-    for recording in index["recordings"]:
-        if "phonemes" in recording:
-            by_voice.setdefault(recording["speaker"], []).append(recording)
+    """It leaves those that are in `out` already."""
+    left = [one for one in index["recordings"] if "phonemes" in one and not (out / one["path"]).exists()]
+    names = {one["speaker"] for one in left}
+    pipers, kokoro = {name: Piper(name) for name in names if not name.startswith("kokoro")}, Kokoro()
 
-    def say_all(name: str) -> None:
-        voice, rng = Piper(name), np.random.default_rng(0)
-        for recording in by_voice[name]:
-            samples = voice.say(recording["phonemes"], rng.uniform(*_SLOWNESS), rng.uniform(*_NOISE))
-            soundfile.write(out / recording["path"], samples, SAMPLE_RATE)
+    def say(line: dict[str, Any]) -> None:
+        rng, unfinished = np.random.default_rng(list(line["path"].encode())), out / f"unfinished-{line['path']}"
+        if piper := pipers.get(line["speaker"]):
+            samples = piper.say(line["phonemes"], rng.uniform(*_PIPER_SLOWNESS), rng.uniform(*_PIPER_NOISE))
+        else:
+            samples = kokoro.say(rng, line["phonemes"], line["accent"], rng.uniform(*_KOKORO_SLOWNESS))
+        soundfile.write(unfinished, samples, SAMPLE_RATE, "OPUS", format="OGG")  # as the real speech is
+        unfinished.rename(out / line["path"])
 
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(say_all, by_voice))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(say, left))

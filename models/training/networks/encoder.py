@@ -43,7 +43,25 @@ def _interpolate(pairs: Tensor, frames: Tensor) -> Tensor:
     return 0.75 * pairs.index_select(1, own) + 0.25 * pairs.index_select(1, nearest)
 
 
-class Encoder(nn.Module):
+class Listener(nn.Module):
+    """A network that gives an Encoding."""
+
+    head: nn.Linear
+
+    def states(self, features: Tensor) -> Tensor:
+        """What the head reads."""
+        raise NotImplementedError
+
+    def read(self, states: Tensor) -> Encoding:
+        posteriors, sounds, stress, ratings = self.head(states).float().split(_COLUMNS, -1)
+        return Encoding(posteriors.log_softmax(-1), sounds.log_softmax(-1), stress[..., 0], ratings)
+
+    def forward(self, features: Tensor) -> Encoding:
+        """features: [batch, 80, 2 * frames]."""
+        return self.read(self.states(features))
+
+
+class Encoder(Listener):
     def __init__(self) -> None:
         super().__init__()
         self.conv1 = nn.Conv1d(BANDS, CHANNELS, 3, padding=1)
@@ -53,7 +71,7 @@ class Encoder(nn.Module):
         self.head = nn.Linear(WIDTH, OUTPUTS)
 
     def states(self, features: Tensor) -> Tensor:
-        """What the head reads: a mix of the frames before and after the first layer, and of the pairs as they go on."""
+        """A mix of the frames before and after the first layer, and of the pairs as they go on."""
         x = functional.gelu(self.conv2(functional.gelu(self.conv1(features)))).transpose(1, 2)
         frames = torch.arange(x.shape[1], device=x.device)
         first, *later = self.layers
@@ -65,14 +83,6 @@ class Encoder(nn.Module):
             pairs.append(layer(pairs[-1]))
         shared = [self.shares[index] * standardise(x) for index, x in enumerate(fine + pairs)]
         return shared[0] + shared[1] + _interpolate(sum(shared[3:], shared[2]), frames)
-
-    def read(self, states: Tensor) -> Encoding:
-        posteriors, sounds, stress, ratings = self.head(states).float().split(_COLUMNS, -1)
-        return Encoding(posteriors.log_softmax(-1), sounds.log_softmax(-1), stress[..., 0], ratings)
-
-    def forward(self, features: Tensor) -> Encoding:
-        """features: [batch, 80, 2 * frames]."""
-        return self.read(self.states(features))
 
 
 def load_encoder(folder: Path) -> Encoder:

@@ -26,7 +26,7 @@ def _moments(teacher: Teacher, names: list[str], batches: list[Tensor]) -> Momen
     ]
     moments = dict.fromkeys(names, (torch.zeros(()), torch.zeros(())))
     for features in batches:
-        states = teacher(features).states
+        states = teacher.states(features)
         gradients = torch.autograd.grad(states, [seen[layer][1] for layer in layers], torch.randn_like(states))
         for name, layer, g in zip(names, layers, gradients, strict=True):
             x = seen[layer][0]

@@ -1,7 +1,6 @@
-"""The teacher: a Whisper encoder (Radford et al. 2022) under a head that names each frame's sound. It does not ship."""
+"""The teacher: a Whisper encoder (Radford et al. 2022) with the outputs of our own. It does not ship."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -9,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from data.kernels import BANDS
+from networks.encoder import OUTPUTS, Listener
 from networks.transformer import HEAD_WIDTH, Layer, positions, standardise
-from phones import CLASSES
 from settings import Pretrained
 
 _WHISPER_NAMES = {
@@ -26,29 +25,20 @@ _WHISPER_NAMES = {
 }
 
 
-class Taught(NamedTuple):
-    """For every 20 ms."""
-
-    sounds: Tensor  # log posteriors of the 39 phones and silence
-    stress: Tensor  # the log odds that the frame lies in the vowel with its word's main stress
-    states: Tensor  # what the head read
-
-
-class Teacher(nn.Module):
-    def __init__(self, weights: Path) -> None:
-        """`weights` are those of `download`, or of a whole teacher."""
+class Teacher(Listener):
+    def __init__(self, folder: Path) -> None:
+        """`folder` has the weights from `download`, or those of a whole teacher."""
         super().__init__()
-        state = load_file(weights)
+        state = load_file(folder / "weights.safetensors")
         width, count = len(state["conv1.weight"]), sum(name.endswith("widen.bias") for name in state)
         self.conv1 = nn.Conv1d(BANDS, width, 3, padding=1)
         self.conv2 = nn.Conv1d(width, width, 3, stride=2, padding=1)
         self.layers = nn.ModuleList(Layer(width, width // HEAD_WIDTH, 4 * width, drop=0.1) for _ in range(count))
         self.shares = nn.Parameter(torch.linspace(-2, 1, count + 1))
-        self.head = nn.Linear(width, CLASSES + 1)
+        self.head = nn.Linear(width, OUTPUTS)
         self.load_state_dict(self.state_dict() | state)
 
-    def forward(self, features: Tensor) -> Taught:
-        """features: [batch, 80, 2 * frames]."""
+    def states(self, features: Tensor) -> Tensor:
         x = functional.gelu(self.conv2(functional.gelu(self.conv1(features)))).transpose(1, 2)
         x = x + positions(torch.arange(x.shape[1], device=x.device), x.shape[2])
         shares = self.shares.softmax(0)
@@ -56,8 +46,7 @@ class Teacher(nn.Module):
         for index, layer in enumerate(self.layers):
             x = layer(x)
             mixed = mixed + shares[index + 1] * standardise(x)
-        out = self.head(mixed).float()
-        return Taught(out[..., :CLASSES].log_softmax(-1), out[..., CLASSES], mixed)
+        return mixed
 
 
 def download(pretrained: Pretrained, out: Path) -> None:

@@ -42,7 +42,9 @@ class Layer(nn.Module):
             project(normed).reshape(batch, -1, self.heads, head).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
-        # PyTorch's fused attention makes a step in bf16 on a CPU nearly half as long again.
-        attended = (query * head**-0.5 @ key.transpose(-1, -2)).softmax(-1) @ value
+        if x.is_cuda:
+            attended = functional.scaled_dot_product_attention(query, key, value)
+        else:  # where the fused attention makes a step in bf16 nearly half as long again
+            attended = (query * head**-0.5 @ key.transpose(-1, -2)).softmax(-1) @ value
         x = x + self._dropped(self.mix(attended.transpose(1, 2).reshape(batch, -1, width)))
         return x + self._dropped(self.narrow(functional.gelu(self.widen(self.feed_norm(x)))))

@@ -1,35 +1,38 @@
-"""Makes the encoder: whisper-tiny, pruned, and then fitted to hear as the teacher does on the same varied audio."""
+"""Fits the encoder to hear and rate as the teachers do, on the same varied audio.
 
-from dataclasses import replace
+A learner is always heard by the teacher that never met them, and the encoder learns none of their labels. So it makes
+of the training learners what it would of new ones, and the search and the classifier can be fitted on them."""
+
+import random
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-from data.batches import Batch, batches
+from data.batches import Batch
+from data.clips import UNKNOWN
 from data.corpus import Corpus
 from data.examples import Examples
-from networks.encoder import WIDTH, Encoder
-from networks.prune import prune
+from networks.encoder import WIDTH, Encoder, load_encoder
 from networks.teacher import Teacher
 from networks.transformer import standardise
 from settings import Schedule
-from stages.loop import DEVICE, Task, fit, save_weights, weighted_mean
-from stages.losses import hearing_loss
+from stages.loop import Task, fit, save_weights, weighted_mean
+from stages.losses import taught_hearing_loss
 from stages.pooling import is_spoken
 from stages.progress import Progress
+from stages.ratings import clear_ratings, merge_ratings, taught_rating_loss
 
 _SHARES = {
-    "natives": 0.22,
-    "nonsense": 0.15,
+    "natives": 0.21,
+    "nonsense": 0.14,
     "planted errors": 0.14,
-    "words alone": 0.13,
-    "synthetic": 0.08,
-    "learners": 0.18,
+    "words alone": 0.11,
+    "synthetic": 0.11,
+    "learners": 0.2,
     "learners' nonsense": 0.07,
-    "not speech": 0.03,
+    "not speech": 0.02,
 }
-_PRUNING_BATCHES = 6
 
 
 class _Student(nn.Module):
@@ -40,23 +43,27 @@ class _Student(nn.Module):
         self.encoder, self.to_teacher = encoder, nn.Linear(WIDTH, teacher.head.in_features)
 
 
-def distil(corpus: Corpus, pretrained: Path, teacher: Teacher, schedule: Schedule, out: Path) -> None:
+def distil(corpus: Corpus, start: Path, teachers: list[Teacher], schedule: Schedule, out: Path) -> None:
     torch.manual_seed(0)
+    random.seed(0)
     source = Examples(corpus.training, corpus.noises, _SHARES)
-    few = replace(schedule, hours=min(_PRUNING_BATCHES, schedule.steps) * schedule.batch_seconds / 3600)
-    whole = Teacher(pretrained / "weights.safetensors").to(DEVICE).eval()
-    student = _Student(prune(whole, [batch.features for batch in batches(source, few, 0, 0, DEVICE)]), teacher)
+    sources = [source.of_fold(fold) for fold in source.folds]
+    student = _Student(load_encoder(start), teachers[0])
+    clear_ratings(student.encoder.head)
     progress = Progress(corpus, source)
 
     def loss(batch: Batch, _done: float) -> Tensor:
-        states = student.encoder.states(batch.features)
+        fold = int(batch.fold.max())
+        teacher = random.choice(teachers) if fold == UNKNOWN else teachers[fold]
         with torch.no_grad():
-            taught = teacher(batch.features)
-        gaps = (student.to_teacher(states) - standardise(taught.states)).square().mean(-1)
-        return hearing_loss(student.encoder.read(states), taught, batch) + weighted_mean(gaps, is_spoken(batch))
+            theirs = teacher.states(batch.features)
+            taught = teacher.read(theirs)
+        states = student.encoder.states(batch.features)
+        ours = student.encoder.read(states)
+        gaps = (student.to_teacher(states) - standardise(theirs)).square().mean(-1)
+        outputs = taught_hearing_loss(ours, taught, batch) + taught_rating_loss(ours, taught, batch)
+        return outputs + weighted_mean(gaps, is_spoken(batch))
 
-    def report() -> str:
-        return progress.near_sounds(lambda batch: student.encoder(batch.features).sounds)
-
-    fit(Task(student, loss, report, seed=2), source, schedule, out)
+    fit(Task(student, loss, lambda: progress.report(student.encoder), seed=2), sources, schedule, out)
+    merge_ratings(student.encoder.head)
     save_weights(student.encoder, out)

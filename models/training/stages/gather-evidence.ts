@@ -1,6 +1,6 @@
 // Writes the evidence that the classifier is fitted on: that of every learner, and of the natives who are development
-// speakers. Where there are folds, a training learner is heard by the encoder that was fitted without their ratings.
-// Usage: node gather-evidence.ts CORPORA SYNTHETIC INDEX.json OUT MODELS FOLD_MODELS...
+// speakers.
+// Usage: node gather-evidence.ts CORPORA SYNTHETIC INDEX.json OUT MODELS
 
 import { readFile, writeFile } from 'node:fs/promises';
 import { FEATURES } from '../../../engine/evidence/evidence.ts';
@@ -11,7 +11,7 @@ import readings, { type Reading } from './evidence/readings.ts';
 
 const EDITS = 4;
 
-const [corpora = '', synthetic = '', index = '', out = '', whole = '', ...folds] = process.argv.slice(2);
+const [corpora = '', synthetic = '', index = '', out = '', models = ''] = process.argv.slice(2);
 const { recordings } = JSON.parse(await readFile(index, 'utf8')) as { recordings: Indexed[] };
 const jobs = recordings.map((recording, seed) => ({
   recording,
@@ -19,14 +19,10 @@ const jobs = recordings.map((recording, seed) => ({
   edits: EDITS,
   seed,
 }));
-const modelsOf = ({ split, fold }: Indexed): string | undefined =>
-  split === 'dev' ? whole : fold === undefined ? undefined : (folds[fold] ?? whole);
+const wanted = jobs.filter(({ recording }) => recording.split === 'dev' || recording.passage);
 
 const found: Reading[] = [];
-for (const models of [whole, ...folds]) {
-  const own = jobs.filter(({ recording }) => modelsOf(recording) === models);
-  await withPool({ models }, async (pool) => {
-    for await (const some of pool.map(readings, own)) found.push(...some);
-  });
-}
+await withPool({ models }, async (pool) => {
+  for await (const some of pool.map(readings, wanted)) found.push(...some);
+});
 await writeFile(out, pack({ features: FEATURES, readings: found }));

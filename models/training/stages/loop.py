@@ -17,6 +17,8 @@ from data.examples import Examples
 from settings import Schedule
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+# That kind of attention is compiled anew for each shape of batch, which costs more than it saves.
+torch.backends.cuda.enable_cudnn_sdp(False)
 _CHECKPOINT_SECONDS = 120
 _REPORTS = 3
 _WARM_UP = 0.04
@@ -63,7 +65,7 @@ def _optimiser(model: nn.Module, peak_rate: float) -> torch.optim.Optimizer:
     return torch.optim.AdamW(listed, betas=(0.9, 0.98), fused=True)
 
 
-def fit(task: Task, source: Examples, schedule: Schedule, out: Path) -> None:
+def fit(task: Task, sources: list[Examples], schedule: Schedule, out: Path) -> None:
     """Goes on from the checkpoint in `out`, if there is one."""
     model, checkpoint = task.model.to(DEVICE), out / "checkpoint.pt"
     optimiser, step = _optimiser(model, schedule.peak_rate), 0
@@ -73,7 +75,7 @@ def fit(task: Task, source: Examples, schedule: Schedule, out: Path) -> None:
         optimiser.load_state_dict(moments)
     started = saved = time.monotonic()
     model.train()
-    for batch in batches(source, schedule, task.seed, step, DEVICE):
+    for batch in batches(sources, schedule, task.seed, step, DEVICE):
         done = (step + 0.5) / schedule.steps
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP, math.cos(done * math.pi / 2) ** 2 + 0.005)

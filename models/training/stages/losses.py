@@ -15,7 +15,6 @@ from torch.nn import functional
 from data.batches import Batch
 from data.clips import UNKNOWN
 from networks.encoder import Encoding
-from networks.teacher import Taught
 from phones import CLASSES, COUNTED, NEAR, SILENCE, VOWELS
 from stages.loop import DEVICE, known_loss, weighted_mean
 from stages.pooling import is_spoken, phone_means
@@ -30,7 +29,7 @@ _FORGIVENESS = 0.7
 _SELDOM = 0.12
 # A phone counts as a whole in proportion to its frames, up to this many: a shorter one is often slurred.
 _FULL_FRAMES = 5
-_WHOLE_PHONE_WEIGHT = 0.8
+_WHOLE_PHONE_WEIGHT, _MEANT_WEIGHT = 0.8, 0.4
 
 
 def _shares_of_doubt() -> Tensor:
@@ -53,34 +52,47 @@ def _label_likelihoods(batch: Batch) -> Tensor:
     return (near + _WRONG_LABEL).scatter(-1, phone[..., None], 1).log()
 
 
-def label_loss(ours: Taught | Encoding, batch: Batch) -> Tensor:
+def _whole_phone_loss(ours: Encoding, likelihoods: Tensor, usable: Tensor, batch: Batch) -> Tensor:
+    means, shares = phone_means(ours.sounds[..., :SILENCE], batch)
+    wholes = -(means.log_softmax(-1) + likelihoods[..., :SILENCE]).logsumexp(-1)
+    return _WHOLE_PHONE_WEIGHT * weighted_mean(wholes, usable * shares.clamp(max=1 / _FULL_FRAMES))
+
+
+def _label_loss(ours: Encoding, batch: Batch) -> Tensor:
     likelihoods = _label_likelihoods(batch)
     usable = (batch.phone != UNKNOWN) & ((batch.rating == UNKNOWN) | (batch.rating >= _WELL_SAID))
     frames = -(ours.sounds + likelihoods).logsumexp(-1) - _SMOOTHING * ours.sounds.mean(-1)
-    means, shares = phone_means(ours.sounds[..., :SILENCE], batch)
-    wholes = -(means.log_softmax(-1) + likelihoods[..., :SILENCE]).logsumexp(-1)
-    whole_loss = weighted_mean(wholes, usable * shares.clamp(max=1 / _FULL_FRAMES))
     stress_loss = known_loss(ours.stress, batch.stress, batch.is_native[:, None])
-    return weighted_mean(frames, usable) + _WHOLE_PHONE_WEIGHT * whole_loss + 0.1 * stress_loss
+    return weighted_mean(frames, usable) + _whole_phone_loss(ours, likelihoods, usable, batch) + 0.1 * stress_loss
 
 
-def hearing_loss(ours: Encoding, taught: Taught | None, batch: Batch) -> Tensor:
-    """For all of the encoder's outputs but the ratings."""
-    heard = (taught or ours).sounds.detach()
-    weights = (batch.phone != UNKNOWN) * (1 - (1 - _SILENCE_WEIGHT) * heard[..., SILENCE].exp())
-    # What was heard, as the label mends it. A learner's label mends nothing.
-    mended = (heard + _label_likelihoods(batch) * batch.is_native[:, None, None]).softmax(-1)
+def _frame_weights(heard: Tensor, batch: Batch) -> Tensor:
+    return (batch.phone != UNKNOWN) * (1 - (1 - _SILENCE_WEIGHT) * heard[..., SILENCE].exp())
 
+
+def _mended(heard: Tensor, likelihoods: Tensor, batch: Batch) -> Tensor:
+    """What was heard, as the label mends it. A learner's label mends nothing."""
+    return (heard + likelihoods * batch.is_native[:, None, None]).softmax(-1)
+
+
+def hearing_loss(ours: Encoding, batch: Batch) -> Tensor:
+    """From the labels, for all outputs but the ratings."""
+    heard = ours.sounds.detach()
     # Which phone was meant. A frame of a phone is never silence here, however it was mumbled.
     as_speech = functional.pad(heard[..., :SILENCE].softmax(-1), (0, 1))
-    asked = functional.one_hot(batch.phone.clamp(min=0), CLASSES)
-    meant = torch.where(is_spoken(batch)[..., None], _FORGIVENESS * asked + (1 - _FORGIVENESS) * as_speech, mended)
-    loss = 0.4 * weighted_mean(-(meant * ours.posteriors).sum(-1), weights)
-    if not taught:
-        return loss + label_loss(ours, batch)
+    forgiven = _FORGIVENESS * functional.one_hot(batch.phone.clamp(min=0), CLASSES) + (1 - _FORGIVENESS) * as_speech
+    meant = torch.where(is_spoken(batch)[..., None], forgiven, _mended(heard, _label_likelihoods(batch), batch))
+    meant_loss = weighted_mean(-(meant * ours.posteriors).sum(-1), _frame_weights(heard, batch))
+    return _MEANT_WEIGHT * meant_loss + _label_loss(ours, batch)
 
-    soft, theirs = ((sounds / _TEMPERATURE).log_softmax(-1) for sounds in (ours.sounds, heard))
-    divergence = functional.kl_div(soft, theirs, reduction="none", log_target=True).sum(-1) * _TEMPERATURE**2
+
+def taught_hearing_loss(ours: Encoding, taught: Encoding, batch: Batch) -> Tensor:
+    """The same from a teacher."""
+    soft, theirs = ((one.sounds / _TEMPERATURE).log_softmax(-1) for one in (ours, taught))
+    divergence = functional.kl_div(soft, theirs, reduction="none", log_target=True) * _TEMPERATURE**2
+    likelihoods = _label_likelihoods(batch)
+    sounds = divergence - _mended(taught.sounds, likelihoods, batch) * ours.sounds
+    frames = (0.5 * sounds - _MEANT_WEIGHT * taught.posteriors.exp() * ours.posteriors).sum(-1)
     stress = torch.where(batch.stress == UNKNOWN, UNKNOWN, (batch.stress + taught.stress.sigmoid()) / 2)
-    loss += 0.5 * weighted_mean(divergence - (mended * ours.sounds).sum(-1), weights)
-    return loss + 0.15 * known_loss(ours.stress, stress)
+    wholes = _whole_phone_loss(ours, likelihoods, batch.is_native[:, None], batch)
+    return weighted_mean(frames, _frame_weights(taught.sounds, batch)) + wholes + 0.15 * known_loss(ours.stress, stress)

@@ -8,12 +8,15 @@ import torch
 from torch import Tensor
 
 from data.batches import Batch, by_length, stack, to_batch
+from data.clips import UNKNOWN
 from data.corpus import Corpus
 from data.examples import Example, Examples, phrases
 from data.parallel import in_order
+from networks.encoder import Listener
 from phones import NEAR, SILENCE
 from stages.loop import DEVICE, half_precision
 from stages.pooling import is_spoken, phone_means
+from stages.ratings import rating_log_odds
 
 _FALSE_ALARMS = 0.007
 _SURE = 0.1
@@ -33,7 +36,7 @@ class Progress:
             self.batches[name].append(to_batch(arrays, DEVICE))
 
     @torch.no_grad()
-    def phones(self, name: str, measure: Callable[[Batch], Tensor]) -> tuple[Tensor, Batch]:
+    def _phones(self, name: str, measure: Callable[[Batch], Tensor]) -> tuple[Tensor, Batch]:
         """For each phone of a corpus, the mean of what `measure` gives for its frames, and its labels."""
         rows = []
         for batch in self.batches[name]:
@@ -45,9 +48,9 @@ class Progress:
         means, *labels = (torch.cat(column).cpu() for column in zip(*rows, strict=True))
         return means, Batch(means, *labels)
 
-    def near_sounds(self, sounds: Callable[[Batch], Tensor]) -> str:
+    def _near_sounds(self, sounds: Callable[[Batch], Tensor]) -> str:
         """A phone is flagged when another's mean log posterior is above its own by a margin that few natives' reach."""
-        found = {name: self.phones(name, sounds) for name in self.batches}
+        found = {name: self._phones(name, sounds) for name in self.batches}
         lines, margin = [], None
         for name, (means, labels) in sorted(found.items(), key=lambda item: item[0] != "librispeech"):
             sure = (labels.rating == 1) | (labels.doubt <= _SURE)
@@ -60,3 +63,12 @@ class Progress:
             flagged = (rival > margin).float().mean()
             lines.append(f"  {name}: chosen {chosen:.3f}, caught {caught:.3f}, flagged {flagged:.3f} at {margin:.1f}")
         return "\n".join(lines)
+
+    def report(self, network: Listener) -> str:
+        ours, labels = self._phones("speechocean762", lambda batch: rating_log_odds(network(batch.features), batch))
+        truths = {"phone": labels.rating, "word": labels.word_rating, "sentence, by phones": labels.passage[:, 0]}
+        agreement = [
+            f"{name} r {torch.stack([ours[:, at].sigmoid(), truth])[:, truth != UNKNOWN].corrcoef()[0, 1]:.3f}"
+            for at, (name, truth) in enumerate(truths.items())
+        ]
+        return f"{self._near_sounds(lambda batch: network(batch.features).sounds)}\n  {', '.join(agreement)}"

@@ -1,4 +1,4 @@
-"""Rounds each tuned encoder to eight bits, so that its layers' outputs on training speech move least."""
+"""Rounds the encoder to eight bits, so that its layers' outputs on training speech move least."""
 
 import shutil
 from pathlib import Path
@@ -33,11 +33,10 @@ def _moments(encoder: Encoder, speech: list[Tensor]) -> dict[nn.Module, Moments]
     return {module: values.numpy() for module, values in sums.items()}
 
 
-def round_encoders(audio: Audio, tuned: Path, out: Path) -> None:
+def round_encoder(audio: Audio, fitted: Path, out: Path) -> None:
     training = [one for one in read_index(audio.index)["recordings"] if one["split"] == "train"]
     paths = [audio.path_of(one) for one in training[:: max(len(training) // _RECORDINGS, 1)]]
     speech = [torch.from_numpy(kernels().log_mel(read_audio(path)))[:, :_MOST_STEPS] for path in paths]
-    for name, folder in {"acoustic": tuned, **{fold.name: fold for fold in tuned.glob("fold-*")}}.items():
-        encoder = load_encoder(folder)
-        export_acoustic(encoder, _moments(encoder, speech), out / f"{name}.bin")
-    shutil.copy(tuned / "weights.safetensors", out)
+    encoder = load_encoder(fitted)
+    export_acoustic(encoder, _moments(encoder, speech), out / "acoustic.bin")
+    shutil.copy(fitted / "weights.safetensors", out)

@@ -138,7 +138,7 @@ has_history = subprocess.run(["git", "cat-file", "-e", PINNED["acoustic"]], cwd=
 
 @pytest.mark.skipif(not has_history, reason="needs history")
 def test_tuning_the_pinned_encoder_goes_on_from_where_it_was_stopped(audio, work, monkeypatch):
-    size = replace(SIZES["miniature"], distilling=None, folds=0, is_pinned=True)
+    size = replace(SIZES["miniature"], plan=SIZES["miniature"].plan.student, is_pinned=True)
     real, first_steps = loop.batches, []
 
     def batches(source, schedule, seed, step, device):

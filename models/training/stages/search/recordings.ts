@@ -60,8 +60,8 @@ export interface RecordingOptions {
   index: Index;
   size: number;
   engine: Engine;
-  /** For each fold of the training learners, an engine whose acoustic model was not trained on it. */
-  folds: Engine[];
+  /** Whether the acoustic model hears the training learners as it does new ones. */
+  outOfFold: boolean;
   random: Random;
 }
 
@@ -71,13 +71,14 @@ const isWeak = ({ passage }: Indexed): boolean => passage !== undefined && passa
 const isGood = ({ words = [] }: Indexed): boolean => words.every(({ rating = 1 }) => rating >= GOOD_ACCURACY);
 const wordCount = ({ text }: Indexed): number => text.split(' ').length;
 
-/** Each is heard by a model that was not trained on it. Without folds, the weak are not: development has too few. */
+/** The weak readers are training speakers in any case, since development has too few. */
 export async function hearRecordings(options: RecordingOptions): Promise<Recordings> {
-  const { corpora, index, size, engine, folds, random } = options;
+  const { corpora, index, size, engine, outOfFold, random } = options;
   const count = (kind: keyof typeof COUNTS): number => Math.max(Math.round(size * COUNTS[kind]), LEAST_COUNT);
   const some = <T>(kind: keyof typeof COUNTS, items: readonly T[]): T[] => random.shuffled(items).slice(0, count(kind));
-  const engineFor = ({ split, fold }: Indexed): Engine => (split === 'train' && folds[fold ?? -1]) || engine;
-  const unheard = index.recordings.filter((one) => !one.phonemes && (one.split === 'dev' || engineFor(one) !== engine));
+  const unheard = index.recordings.filter(
+    (one) => !one.phonemes && (one.split === 'dev' || (outOfFold && one.passage)),
+  );
   const learners = some(
     'learners',
     unheard.filter((one) => one.passage && !isWeak(one)),
@@ -96,15 +97,15 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
 
   const decode = async (file: Uint8Array): Promise<Int16Array> => (await engine.decode(file)).samples;
   const load = async (path: string): Promise<Int16Array> => decode(await readFile(join(corpora, path)));
-  const hear = async (samples: Int16Array, by = engine): Promise<SearchInput> => {
-    const { frames, posteriors, pitchHertz } = await by.hear(samples);
+  const hear = async (samples: Int16Array): Promise<SearchInput> => {
+    const { frames, posteriors, pitchHertz } = await engine.hear(samples);
     return { frames, posteriors, pitchHertz };
   };
   const hearAll = async (recordings: readonly Indexed[], change: Change = (samples) => samples): Promise<Heard[]> => {
     const heard: Heard[] = [];
     for (const one of recordings) {
       const text = one.text.toLowerCase();
-      const acoustics = await hear(await change(await load(one.path)), engineFor(one));
+      const acoustics = await hear(await change(await load(one.path)));
       heard.push({ id: one.path, speaker: one.speaker, acoustics, prompt: await engine.readPrompt({ text }) });
     }
     return heard;
