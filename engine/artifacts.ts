@@ -72,7 +72,7 @@ export interface AlignedPhone extends Sound, Frames {
 export interface ExtraPhone {
   phone: Phone;
   before: number;
-  /** How much better the frames fit with it, as a log likelihood ratio. That of a final S or Z counts double. */
+  /** How much better the frames fit with it, as a log likelihood ratio. That of a final S or Z, or of a silent letter, counts double. */
   gain: number;
 }
 

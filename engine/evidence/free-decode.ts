@@ -1,6 +1,6 @@
 // What the free decode hears at each phone of an alignment, and between each two: another phone, none, or one more.
 
-import { areNear, CLASSES, isVowel, PHONE_ID, PHONES, SILENCE } from '../../shared/phones.ts';
+import { areNear, CLASSES, isVowel, PHONE_ID, PHONES, type Phone, SILENCE } from '../../shared/phones.ts';
 import type { ExtraPhone, Frames } from '../artifacts.ts';
 import { argmax } from '../numbers.ts';
 import type { Finding } from '../search/miscues.ts';
@@ -92,12 +92,12 @@ export class FreeDecode {
   }
 
   /** The phone that would best be added at this frame boundary: both neighbours must still be needed beside it. */
-  extraAt(frame: number): Omit<ExtraPhone, 'before'> {
+  extraAt(frame: number, only?: Phone): Omit<ExtraPhone, 'before'> {
     const a = this.#beside(frame, -1);
     const b = this.#beside(frame, 1);
     const { scores } = accounts(this.#sounds, a, b, EXTRA_PHONE_FRAMES);
     const added = PHONES.map((_, id) => (ABSORBS[a.id]?.[id] || ABSORBS[b.id]?.[id] ? -Infinity : scores[id]!));
-    const id = argmax(added);
+    const id = only ? PHONE_ID[only] : argmax(added);
     const insteadOf = (unit: Unit): number =>
       unit.id === SILENCE
         ? -Infinity

@@ -7,10 +7,11 @@ import { soundsOf, withoutStress } from '../prompt/accents.ts';
 import type { Finding, ReadFinding } from '../search/miscues.ts';
 import { mapInSteps, type Steps } from '../steps.ts';
 import { type Comparison, FreeDecode } from './free-decode.ts';
+import { silentLetters } from './silent-letters.ts';
 
-/** Experts pass most of the small vowels and releases that learners add, but not an ending that changes the word. */
+/** Experts pass most of the small vowels and releases that learners add, but not an ending or a silent letter. */
 const ENDINGS = ['S', 'Z'];
-const ENDING_WEIGHT = 2;
+const GRAVE_WEIGHT = 2;
 
 export interface HeardPhone extends Comparison {
   /** What it was aligned as: the phone itself, or the one that a rule accepted. */
@@ -43,20 +44,38 @@ function listedAt(listed: readonly Phone[][], own: readonly Phone[], index: numb
     .map((other) => (other.length + count > own.length ? other[index]! : null));
 }
 
-function listen(finding: ReadFinding, decode: FreeDecode): { phones: HeardPhone[]; extraPhones: ExtraPhone[] } {
+/** The silent letter's sound, if with its weight it is the likeliest to have been added at this frame. */
+function silentLetterAt(
+  frame: number,
+  letter: Phone | undefined,
+  decode: FreeDecode,
+): Omit<ExtraPhone, 'before'> | undefined {
+  const own = letter && decode.extraAt(frame, letter);
+  return own && GRAVE_WEIGHT * own.gain > decode.extraAt(frame).gain ? own : undefined;
+}
+
+function listen(
+  finding: ReadFinding,
+  decode: FreeDecode,
+  next?: ReadFinding,
+): { phones: HeardPhone[]; extraPhones: ExtraPhone[] } {
   const listed = finding.word.pronunciations.map((one) => withoutStress(one).split(' ') as Phone[]);
   const own = finding.phones.map(({ phone }) => phone);
+  const { first, later } = silentLetters(finding.word.spoken);
   const extraPhones: ExtraPhone[] = [];
   const noteExtra = (before: number, frame: number): number => {
-    const { phone, gain } = decode.extraAt(frame);
+    // A sound between two words with no pause between them belongs to the first, unless the second's spelling has it.
+    if (frame === next?.startFrame && silentLetterAt(frame, silentLetters(next.word.spoken).first, decode)) return 0;
+    const letter = silentLetterAt(frame, before === 0 ? first : later, decode);
+    if (before === 0 && !letter && !decode.followsPause(frame)) return 0;
+    const { phone, gain } = letter ?? decode.extraAt(frame);
     if (gain === 0 || listedAt(listed, own, before, 0).includes(phone)) return 0;
-    const weight = ENDINGS.includes(phone) && before === finding.phones.length ? ENDING_WEIGHT : 1;
-    extraPhones.push({ phone, gain: weight * gain, before });
+    const isGrave = letter || (ENDINGS.includes(phone) && before === own.length);
+    extraPhones.push({ phone, gain: isGrave ? GRAVE_WEIGHT * gain : gain, before });
     return gain;
   };
 
-  // A sound between two words with no pause between them belongs to the first.
-  let gainAfter = decode.followsPause(finding.startFrame) ? noteExtra(0, finding.startFrame) : 0;
+  let gainAfter = noteExtra(0, finding.startFrame);
   const phones = finding.phones.map((phone, index): HeardPhone => {
     const gainBefore = gainAfter;
     if (phone.endFrame > phone.startFrame) gainAfter = noteExtra(index + 1, phone.endFrame);
@@ -115,7 +134,7 @@ export function* describeWords(
       boundary,
     };
     if (guessed) return word;
-    const listened = listen(finding, decode);
+    const listened = listen(finding, decode, read[readCount]);
     word.extraPhones = listened.extraPhones;
     heard.set(word, { finding, phones: listened.phones });
     return word;

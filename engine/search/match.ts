@@ -2,7 +2,8 @@
 // Every feature is a share, or is capped, so that five minutes look like the recordings that the network was fitted on.
 
 import { CLASSES, PHONE_ID, SILENCE } from '../../shared/phones.ts';
-import { speechFrames } from '../acoustic/acoustics.ts';
+import { type Acoustics, speechFrames } from '../acoustic/acoustics.ts';
+import { RATING_COLUMNS, RATING_WIDTH } from '../acoustic/encoder.ts';
 import type { Frames, PromptPart } from '../artifacts.ts';
 import { argmax, quantile, sum } from '../numbers.ts';
 import { type Emissions, OTHER_SPEECH, type SearchInput, TALK } from './emissions.ts';
@@ -12,6 +13,7 @@ import { MATCH_FEATURES, type MatchModel } from './settings.ts';
 import type { SpokenWord } from './visits.ts';
 
 export type MatchFeatures = Record<(typeof MATCH_FEATURES)[number], number>;
+export type MatchInput = SearchInput & Pick<Acoustics, 'sounds' | 'ratings'>;
 
 /** Beyond a sentence's worth of phones, length says nothing more. */
 const MOST_PHONES = 60;
@@ -30,16 +32,24 @@ const share = (part: number, whole: number): number => Math.min(part / Math.max(
 const size = (phones: number): number => Math.log(Math.min(phones, MOST_PHONES));
 
 /** What the recording is like, whatever the prompt. */
-function speechFeatures({ posteriors, pitchHertz }: SearchInput, speech: readonly number[]) {
-  const likeliest = speech.map((frame) => argmax(posteriors, frame * CLASSES, frame * CLASSES + SILENCE));
+function speechFeatures({ posteriors, sounds, ratings, pitchHertz }: MatchInput, speech: readonly number[]) {
+  const likeliestIn = (logs: Float32Array): number[] =>
+    speech.map((frame) => argmax(logs, frame * CLASSES, frame * CLASSES + SILENCE));
+  const sureness = (logs: Float32Array, ids: number[]): number =>
+    share(sum(speech.map((frame, at) => Math.exp(logs[frame * CLASSES + ids[at]!]!))), speech.length);
+  const rated = (column: number): number =>
+    sum(speech.map((frame) => ratings[frame * RATING_WIDTH + column]!)) / Math.max(speech.length, 1);
+  const likeliest = likeliestIn(posteriors);
   const voiced = pitchHertz.filter(Boolean);
   const voicedSpeech = speech.filter((frame) => pitchHertz[frame]).length;
   return {
     /** The mean posterior of the likeliest phone. Mumbling, noise and backwards speech are not plain. */
-    plainness: share(
-      sum(speech.map((frame, at) => Math.exp(posteriors[frame * CLASSES + likeliest[at]!]!))),
-      speech.length,
-    ),
+    plainness: sureness(posteriors, likeliest),
+    /** The same of the sounds that were said. */
+    distinctness: sureness(sounds, likeliestIn(sounds)),
+    /** What an examiner would give, in log odds. A weak reader fits even their own prompt badly. */
+    readingRating: rated(RATING_COLUMNS.accuracy),
+    wordRating: rated(RATING_COLUMNS.word),
     /** How often the likeliest phone changes, and the log of the median pitch. A wrong rate moves both. */
     changes: share(likeliest.filter((id, at) => at > 0 && id !== likeliest[at - 1]).length, speech.length),
     pitch: Math.log(voiced.length ? quantile(voiced, 0.5) : USUAL_PITCH_HERTZ),
@@ -89,7 +99,7 @@ function gainOverTalk({ findings, score, emissions: { scores, width } }: SearchR
 export function matchFeatures(
   result: SearchResult,
   prompt: readonly PromptPart[],
-  acoustics: SearchInput,
+  acoustics: MatchInput,
 ): MatchFeatures | null {
   const { findings, emissions } = result;
   const read = findings.filter((finding) => finding.kind === 'read');
@@ -129,6 +139,6 @@ export function matchFeatures(
 export function matchMargin(features: MatchFeatures | null, { bias, units }: MatchModel): number {
   if (!features) return -Infinity;
   const activation = (unit: MatchModel['units'][number]): number =>
-    Math.tanh(unit.bias + sum(MATCH_FEATURES.map((name) => unit.inputs[name] * features[name])));
+    Math.tanh(unit.bias + sum(MATCH_FEATURES.map((name) => (unit.inputs[name] ?? 0) * features[name])));
   return bias + sum(units.map((unit) => unit.weight * activation(unit)));
 }

@@ -76,6 +76,9 @@ export const MATCH_FEATURES = [
   'pace',
   'halting',
   'plainness',
+  'distinctness',
+  'readingRating',
+  'wordRating',
   'changes',
   'pitch',
   'voicing',
@@ -86,7 +89,7 @@ export const MATCH_FEATURES = [
 const matchSchema = z.object({
   bias: z.number(),
   units: z.array(
-    z.object({ weight: z.number(), bias: z.number(), inputs: z.record(z.enum(MATCH_FEATURES), z.number()) }),
+    z.object({ weight: z.number(), bias: z.number(), inputs: z.partialRecord(z.enum(MATCH_FEATURES), z.number()) }),
   ),
 });
 

@@ -8,26 +8,29 @@ import { mean, percent, sum } from '../numbers.ts';
 import { PASS_MARKS } from './severity.ts';
 import { measureTiming, TIMING_MEASURES } from './timing.ts';
 
-/** Accuracy loses at least this times the square root of the share of faults, so a few already show. */
-const FAULT_WEIGHT = 0.52;
-/** Nor is it above this line through the words' mean score, which is the lower limit where many words are far wrong. */
-const BY_WORDS = { slope: 2, offset: -0.6 };
+/** The square of what accuracy loses to faults alone, by their share and its cube. So even a few show. */
+const FAULT_WEIGHTS = { share: 0.2, cube: 0.5 };
+/** A word becomes a fault over this many points on each side of `standard`'s pass mark. */
+const FAULT_POINTS = 5;
 /** One fault may be a slip, or our mistake. Many count for this much less than their number, and a few for less still. */
-const FAULTS_DOUBTED = 0.5;
+const FAULTS_DOUBTED = 1.5;
+/** Accuracy is never above this line through the words' mean score, which matters where many words are far wrong. */
+const BY_WORDS = { slope: 2, offset: -0.45 };
 /** The experts heard nobody who read well between long pauses. This sets the most that such a reading's fluency can be. */
 const PAUSE_WEIGHT = 0.75;
 /** Prosody is at most this far from the fluency to full marks. */
 const PROSODY_BEYOND_FLUENCY = 0.25;
 const OVERALL = { accuracy: 0.7, fluency: 0.15, prosody: 0.15 };
 
-/** The most that accuracy can be. A word that `standard` flags is one fault, and one that only `strict` flags is part of one. */
-function accuracyCeiling(words: readonly AssessedWord[]): number {
-  const { strict, standard } = PASS_MARKS;
+/** The examiner's rating and the faults partly tell of the same thing, so their losses add up as squares. */
+function accuracyOf(words: readonly AssessedWord[], rating: number): number {
   const scores = words.flatMap(({ verdict, score }) => (verdict === 'omitted' ? [] : (score ?? [])));
-  const faults = sum(scores.map((score) => Math.min(Math.max((strict - score) / (strict - standard), 0), 1)));
+  const fault = (score: number): number => 0.5 + (PASS_MARKS.standard - score) / (2 * FAULT_POINTS);
+  const faults = sum(scores.map((score) => Math.min(Math.max(fault(score), 0), 1)));
   const share = faults ** 2 / (faults + FAULTS_DOUBTED) / scores.length;
   const byWords = (BY_WORDS.slope * mean(scores)) / 100 + BY_WORDS.offset;
-  return Math.max(Math.min(1 - FAULT_WEIGHT * Math.sqrt(share), byWords), 0);
+  const squares = (1 - rating) ** 2 + FAULT_WEIGHTS.share * share + FAULT_WEIGHTS.cube * share ** 3;
+  return Math.max(Math.min(1 - Math.sqrt(squares), byWords), 0);
 }
 
 /** `words` has the assessment of each aligned word. */
@@ -38,7 +41,7 @@ export function passageScores(
 ): Scores {
   const asked = words.filter((word) => word.verdict !== 'inserted');
   const completeness = asked.filter((word) => word.verdict !== 'omitted').length / asked.length;
-  const accuracy = Math.min(mean(ratings.accuracy), accuracyCeiling(words));
+  const accuracy = accuracyOf(words, mean(ratings.accuracy));
   const timing = measureTiming(aligned);
   const fitted = sum(TIMING_MEASURES.map((name) => weights[name] * timing[name]));
   const fluency = Math.exp(-Math.max(fitted, PAUSE_WEIGHT * timing.pausing));

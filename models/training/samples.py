@@ -22,6 +22,10 @@ SAMPLES = {
     "test/fixtures/numbers.flac": "dˈɑːktɚ zælmˈoːɹə pˈeɪd fˈɔːɹ fˈɪfti ɪn twˈɛnti fɪftˈiːn.",
     # The car was parked by the farm, with no R after a vowel.
     "test/fixtures/non-rhotic.flac": "ðə kˈɑː wʌz pˈɑːkt bˈaɪ ðə fˈɑːm.",
+    # I study psychology at college, with its P said.
+    "test/fixtures/silent-letter.flac": "aɪ stˈʌdi psaɪkˈɒlədʒi at kˈɒlɪdʒ.",
+    # Please walk five kilometers, it is unimportant, with "place", "kilometer" and "important".
+    "test/fixtures/near-words.flac": "plˈeɪs wˈɔːk fˈaɪv kɪlˈɒmɪtə, ɪt ɪz ɪmpˈɔːtənt.",
     # Um.
     "test/fixtures/um.flac": "ˈʌmm.",
 }

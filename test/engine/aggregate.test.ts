@@ -85,8 +85,8 @@ test('each strictness flags what the one before it does, and more', () => {
   expect(flaggedAt({ said: { 1: { IY: 1 } } })).toEqual(['standard', 'strict']);
   expect(flaggedAt({ said: { 1: { IY: 0.51 } } })).toEqual(['strict']);
   expect(flaggedAt({ ratings: { errorProbability: { 1: 0.29 } } })).toEqual(['standard', 'strict']);
-  expect(flaggedAt({ ratings: { errorProbability: { 1: 0.19 } } })).toEqual(['strict']);
-  expect(flaggedAt({ said: { 1: { IY: 0.49 } }, ratings: { errorProbability: { 1: 0.13 } } })).toEqual([]);
+  expect(flaggedAt({ ratings: { errorProbability: { 1: 0.17 } } })).toEqual(['strict']);
+  expect(flaggedAt({ said: { 1: { IY: 0.49 } }, ratings: { errorProbability: { 1: 0.1 } } })).toEqual([]);
 });
 
 test('an added phone fails the word only past its threshold', () => {

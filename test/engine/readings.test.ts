@@ -85,6 +85,28 @@ describe('one fault does not spoil its neighbours', () => {
     expect(word(assessment, 'keep').insertedPhones).toEqual([{ phone: 'S', ipa: 's', before: 3 }]);
   });
 
+  test('a silent letter that is said is added to its own word', async () => {
+    const assessment = await assess(
+      await samplesOf('test/fixtures/silent-letter.flac'),
+      'I study psychology at college.',
+    );
+    expect(faults(assessment)).toEqual(['psychology:mispronounced']);
+    expect(word(assessment, 'psychology').insertedPhones).toEqual([{ phone: 'P', ipa: 'p', before: 0 }]);
+  });
+
+  test('a near vowel, an unsaid plural of a unit, and an unsaid prefix', async () => {
+    const samples = await samplesOf('test/fixtures/near-words.flac');
+    expect(faults(await assess(samples, 'Place walk five kilometer, it is important.'))).toEqual([]);
+    expect(faults(await assess(samples, 'Please walk 5 km, it is unimportant.'))).toEqual(
+      ['please', 'kilometers', 'unimportant'].map((spoken) => `${spoken}:mispronounced`),
+    );
+  });
+
+  // By Praat, the third formant of that vowel stays above 2,700 Hz, and falls to 1,800 in the voice's other Rs.
+  test('the sample says "water" with no R, which en-US asks for', async () => {
+    expect(faults(await assess(boat, BOAT, { accent: 'en-US' }))).toEqual(['water:mispronounced']);
+  });
+
   test('stopping half-way', async () => {
     const assessment = await assess(join(cut(boat, 0, will.start), silence(0.5)), BOAT);
     expect(faults(assessment)).toEqual(

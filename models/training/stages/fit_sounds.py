@@ -15,23 +15,27 @@ from stages.table import Table
 # The odds of each error against the right phone, before anything is heard. A pair gains _COUNTED for each first
 # language whose speakers are known for it, and _TAUGHT if it is one of the 30 that teachers drill.
 _NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.007, 0.001, 0.025
-_COUNTED, _TAUGHT = 0.015, 0.11
+_COUNTED, _TAUGHT = 0.015, 0.18
+# Only an accent that keeps the R of "farm" asks for it, and there it is what sets that accent apart.
+_DROPPED_R = 0.25
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
-_SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.35, 3
+_SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.15, 3
 # A word said alone is edited in every prompt, so each of its errors stands for fewer. It also gets a verdict with no
 # other word beside it to put it in proportion.
 _ALONE_WEIGHT = 0.5
 # A missing prefix or ending often makes another word, so it counts for this much.
 _AFFIX_WEIGHT = 9
+# Learners mostly drop what follows a syllable's vowel. Any other missing sound counts for this much.
+_EARLY_DROP_WEIGHT = 0.25
 # How far, in log odds, a pair's own bias and a phone's are expected to lie from the rest.
-_PAIR_SPREAD, _PHONE_SPREAD = 0.4, 0.12
+_PAIR_SPREAD, _PHONE_SPREAD = 0.7, 0.2
 # A rare edit stands for many errors, but no more than this many.
 _HEAVIEST = 4
 # Of labels, this share is wrong: the reader said another word, or the lexicon lacks their form.
 _WRONG_LABELS = 0.001
 # An edited prompt's error is heard more clearly than a real one, which the word around it partly hides. So each keeps
 # a random share of its evidence, from this to all.
-_LEAST_CLEAR = 0.6
+_LEAST_CLEAR = 0.7
 _WRONG_STRESS_ODDS = 0.25
 
 
@@ -59,8 +63,7 @@ def error_priors() -> Tensor:
     for pair in json.loads((ROOT / "models/evaluation/confusions.json").read_text()):
         asked, said = pair.split(">")
         odds[PHONE_ID[asked], PHONE_ID[said]] += _TAUGHT
-    # Only an accent that keeps the R of "farm" asks for it, and there it is what sets that accent apart.
-    odds[PHONE_ID["R"], SILENCE] += 3 * _TAUGHT
+    odds[PHONE_ID["R"], SILENCE] += _DROPPED_R
     return odds.fill_diagonal_(1)
 
 
@@ -90,6 +93,8 @@ def fit_sound_head(natives: Table) -> SoundHead:
     weights[(is_small & is_error)[kept]] *= _SMALL_WORD_WEIGHT
     is_affix = natives.pooled((natives["said"] == SILENCE).float(), "word", "sum")[natives["word"]] > 1
     weights[(is_affix & is_error)[kept]] *= _AFFIX_WEIGHT
+    is_early_drop = (natives["said"] == SILENCE) & (natives.feature("coda") == 0) & ~is_affix
+    weights[is_early_drop[kept]] *= _EARLY_DROP_WEIGHT
     weights[(natives.is_alone & is_error)[kept]] *= _ALONE_WEIGHT
     head = SoundHead(natives.names, inputs[1], priors.log())
 

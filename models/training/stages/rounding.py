@@ -11,8 +11,9 @@ from data.corpus import Audio
 from data.kernels import kernels
 from networks.encoder import Encoder, load_encoder
 from networks.export_acoustic import Moments, export_acoustic
+from networks.transformer import Layer
 
-_RECORDINGS = 150
+_RECORDINGS, _CENTRING_STRIDE = 150, 3
 _MOST_STEPS = 640  # of features, as in one of the engine's windows
 
 
@@ -33,10 +34,34 @@ def _moments(encoder: Encoder, speech: list[Tensor]) -> dict[nn.Module, Moments]
     return {module: values.numpy() for module, values in sums.items()}
 
 
+@torch.no_grad()
+def _centre(layer: Layer, encoder: Encoder, speech: list[Tensor]) -> None:
+    """Moves the mean of each product's input into its bias. The kernels give a row 128 steps, which are then finer."""
+    rows: dict[nn.Module, list[Tensor]] = {module: [] for module in (layer.query, layer.mix, layer.widen)}
+    hooks = [module.register_forward_pre_hook(lambda own, x: rows[own].append(x[0][0])) for module in rows]
+    for features in speech:
+        encoder(features[None])
+    for hook in hooks:
+        hook.remove()
+    # The key needs no bias: a constant in every key changes no attention.
+    for source, readers in (
+        (layer.attention_norm, (layer.query, layer.value)),
+        (layer.value, (layer.mix,)),
+        (layer.feed_norm, (layer.widen,)),
+    ):
+        mean = torch.cat(rows[readers[0]]).mean(0)
+        source.bias -= mean
+        for reader in readers:
+            reader.bias += reader.weight @ mean
+
+
 def round_encoder(audio: Audio, fitted: Path, out: Path) -> None:
     training = [one for one in read_index(audio.index)["recordings"] if one["split"] == "train"]
     paths = [audio.path_of(one) for one in training[:: max(len(training) // _RECORDINGS, 1)]]
     speech = [torch.from_numpy(kernels().log_mel(read_audio(path)))[:, :_MOST_STEPS] for path in paths]
     encoder = load_encoder(fitted)
+    for layer in encoder.layers:
+        assert isinstance(layer, Layer)
+        _centre(layer, encoder, speech[::_CENTRING_STRIDE])
     export_acoustic(encoder, _moments(encoder, speech), out / "acoustic.bin")
     shutil.copy(fitted / "weights.safetensors", out)

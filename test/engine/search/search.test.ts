@@ -26,7 +26,7 @@ function sounded(phones, framesEach = 5) {
   const posteriors = new Float32Array(frames * CLASSES).fill(-9);
   for (let frame = 0; frame < frames; frame++)
     posteriors[frame * CLASSES + PHONE_ID[phones[Math.floor(frame / framesEach)]]] = 0;
-  return { frames, posteriors, pitchHertz: new Float32Array(frames) };
+  return { ...pause(frames), posteriors };
 }
 
 const phonesOf = (part) => part.readings[0].flatMap((word) => parseSounds(word.pronunciations[0])).map((s) => s.phone);

@@ -5,11 +5,10 @@ import torch
 from data.batches import Batch
 from data.clips import PHONE, Clip
 from data.examples import Example, Examples
+from networks.encoder import Encoding
 from networks.export_acoustic import RUN, quantise
-from networks.prune import keep_units
-from networks.teacher import Taught
 from phones import CLASSES, PHONE_ID
-from stages.losses import label_loss
+from stages.losses import hearing_loss
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -39,30 +38,14 @@ def test_rounding_moves_the_outputs_less_where_the_inputs_are_alike():
     assert error(inputs.T @ inputs) < 0.7 * error(np.eye(RUN))
 
 
-@pytest.mark.parametrize("size", [1, 3])
-def test_pruning_drops_the_units_that_others_can_stand_in_for_or_that_nothing_reads(size):
-    torch.manual_seed(size)
-    x = torch.randn(2000, 6, size)
-    x[:, 4] = 2 * x[:, 1] + 1
-    x = torch.cat([x.flatten(1), torch.ones(2000, 1)], 1)
-    weights = torch.randn(3, 6 * size + 1)
-    weights[:2, 2 * size : 3 * size] = 0
-    weights[:, size : 2 * size] *= 0.1
-    weights[:, 4 * size : 5 * size] *= 10
-
-    units, kept = keep_units(weights, x.T @ x, torch.diag(torch.tensor([1.0, 1, 0])), size, 4)
-    assert units.tolist() == [0, 3, 4, 5]
-    columns = [*(unit * size + i for unit in units.tolist() for i in range(size)), -1]
-    assert torch.allclose(x[:, columns] @ kept[:2].T, x @ weights[:2].T, atol=0.3, rtol=0.01)
-
-
 def test_a_learners_label_does_not_teach_that_s_is_th_and_a_natives_does():
     def loss(said, doubt, label="TH"):
         unknown, place = torch.full((1, 1), -1.0), torch.zeros(1, 1)
         asked = torch.tensor([[PHONE_ID[label]]])
         batch = Batch(None, place, asked, unknown, place + doubt, unknown, unknown, None, None, torch.tensor([True]))
         sounds = (8 * torch.eye(CLASSES)[PHONE_ID[said]]).log_softmax(0).view(1, 1, -1)
-        return label_loss(Taught(sounds, place, None), batch) - (0 if said == label else loss(label, doubt, label))
+        ours = Encoding(torch.zeros_like(sounds), sounds, place, None)
+        return hearing_loss(ours, batch) - (0 if said == label else loss(label, doubt, label))
 
     assert loss("S", doubt=0.7) < 0.5
     assert loss("S", doubt=0.01) > 4
@@ -87,3 +70,16 @@ def test_a_varied_example_keeps_each_label_on_its_sound(seed):
     assert np.mean(is_loud == (places % 2 == 1)) > 0.9
     slowings = np.bincount(places) * 320 / lengths
     assert slowings[::2].mean() < 1.4 < 1.7 < slowings[1::2].mean()
+
+
+def test_a_folds_examples_have_no_other_folds_learner():
+    rng = np.random.default_rng(0)
+    phones = np.array([(1600 * at, 1600 * (at + 1), at % 3, 0, 0, 0, 1, 1) for at in range(9)], PHONE)
+    samples = rng.standard_normal(14_400).astype(np.float32)
+    clips = [Clip(samples, phones, "speechocean762", str(at), "non-native", fold=at % 3) for at in range(6)]
+    source = Examples(clips, [], {"learners": 0.5, "learners' nonsense": 0.5})
+
+    assert source.folds == [0, 1, 2]
+    for fold in source.folds:
+        assert {example.clip.fold for example in source.of_fold(fold).draw(rng, 30)} == {fold}
+    assert {example.clip.fold for example in source.draw(rng, 30)} == {0, 1, 2}

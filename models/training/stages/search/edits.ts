@@ -1,8 +1,9 @@
 // Edits of what was heard and of prompts. Frames are cut and joined after the acoustic model, so a trial costs no hearing.
 
+import { RATING_WIDTH } from '../../../../engine/acoustic/encoder.ts';
 import type { PromptPart } from '../../../../engine/artifacts.ts';
 import { sum } from '../../../../engine/numbers.ts';
-import type { SearchInput } from '../../../../engine/search/emissions.ts';
+import type { MatchInput } from '../../../../engine/search/match.ts';
 import {
   areNear,
   CLASSES,
@@ -15,31 +16,36 @@ import {
 } from '../../../../shared/phones.ts';
 import type { Random } from '../../../evaluation/random.ts';
 
-export function cut({ frames, posteriors, pitchHertz }: SearchInput, start: number, end = frames): SearchInput {
-  const first = Math.max(start, 0);
-  const last = Math.min(end, frames);
-  return {
-    frames: last - first,
-    posteriors: posteriors.subarray(first * CLASSES, last * CLASSES),
-    pitchHertz: pitchHertz.subarray(first, last),
-  };
+/** The values in each frame. */
+const WIDTHS = { posteriors: CLASSES, sounds: CLASSES, ratings: RATING_WIDTH, pitchHertz: 1 };
+type Name = keyof typeof WIDTHS;
+
+function framesOf(frames: number, make: (name: Name, width: number) => Float32Array): MatchInput {
+  const arrays = Object.entries(WIDTHS).map(([name, width]) => [name, make(name as Name, width)]);
+  return { frames, ...Object.fromEntries(arrays) };
 }
 
-export function pause(frames: number): SearchInput {
-  const posteriors = new Float32Array(frames * CLASSES).map((_, at) => (at % CLASSES === SILENCE ? 0 : -10));
-  return { frames, posteriors, pitchHertz: new Float32Array(frames) };
+export function cut(heard: MatchInput, start: number, end = heard.frames): MatchInput {
+  const [first, last] = [Math.max(start, 0), Math.min(end, heard.frames)];
+  return framesOf(last - first, (name, width) => heard[name].subarray(first * width, last * width));
 }
 
-export function joined(...pieces: SearchInput[]): SearchInput {
+export function pause(frames: number): MatchInput {
+  const silent = new Float32Array(frames * CLASSES).map((_, at) => (at % CLASSES === SILENCE ? 0 : -10));
+  return { ...framesOf(frames, (_, width) => new Float32Array(frames * width)), posteriors: silent, sounds: silent };
+}
+
+export function joined(...pieces: MatchInput[]): MatchInput {
   const frames = sum(pieces.map((piece) => piece.frames));
-  const whole = { frames, posteriors: new Float32Array(frames * CLASSES), pitchHertz: new Float32Array(frames) };
-  let start = 0;
-  for (const piece of pieces) {
-    whole.posteriors.set(piece.posteriors, start * CLASSES);
-    whole.pitchHertz.set(piece.pitchHertz, start);
-    start += piece.frames;
-  }
-  return whole;
+  return framesOf(frames, (name, width) => {
+    const whole = new Float32Array(frames * width);
+    let start = 0;
+    for (const piece of pieces) {
+      whole.set(piece[name], start);
+      start += piece[name].length;
+    }
+    return whole;
+  });
 }
 
 /** A part that asks for exactly these phones. */

@@ -115,18 +115,19 @@ export function matchTrials(
       [heard, heard, heard, looped(heard)].map((one) => ({ ...one, prompt: anyPrompt() })),
     ),
   };
+  // A weak reader who is refused gets no score at all. One who read another text and is scored gets a low one anyway.
   const weights: Record<string, number> = {
-    'a weak reading': 2.5,
+    'a weak reading': 8,
     'another sentence': 0.9,
     'a word alone': 2,
     'a word after a sentence': 0.5,
     'another sentence, for a word or two': 0.5,
-    'a third of the words wrong': 0.5,
+    'a third of the words wrong': 1.5,
     'the start of a sentence': 0.5,
-    'another sentence, by a weak reader': 0.3,
+    'another sentence, by a weak reader': 0.08,
     'another sentence, halting': 0.3,
     backwards: 2,
-    'backwards and looped': 2,
+    'backwards and looped': 4,
     'a wrong rate': 3,
   };
   return [prompts, others].flatMap((kinds) =>

@@ -1,7 +1,7 @@
 // Readings with one known miscue each, made by editing a good reading or its prompt. The costs are fitted on these.
 
 import type { Frames, PromptPart } from '../../../../engine/artifacts.ts';
-import type { SearchInput } from '../../../../engine/search/emissions.ts';
+import type { MatchInput } from '../../../../engine/search/match.ts';
 import type { Finding, ReadFinding } from '../../../../engine/search/miscues.ts';
 import { formatSounds } from '../../../../shared/phones.ts';
 import type { Random } from '../../../evaluation/random.ts';
@@ -90,7 +90,7 @@ function strangePart({ prompt }: Reference, other: Reference, random: Random): P
 }
 
 /** The words from `first` to `last`, with a short pause on each side. */
-function stretch({ acoustics, words }: Reference, first = 0, last = words.length - 1): SearchInput {
+function stretch({ acoustics, words }: Reference, first = 0, last = words.length - 1): MatchInput {
   return joined(pause(8), cut(acoustics, words[first]!.startFrame, words[last]!.endFrame), pause(8));
 }
 

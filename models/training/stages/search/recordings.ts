@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { PromptPart } from '../../../../engine/artifacts.ts';
 import type { Engine } from '../../../../engine/index.ts';
-import type { SearchInput } from '../../../../engine/search/emissions.ts';
+import type { MatchInput } from '../../../../engine/search/match.ts';
 import type { Random } from '../../../evaluation/random.ts';
 import type { Indexed } from '../../data/indexed.ts';
 import { tune, withNoise, withWrongRate } from './sounds.ts';
@@ -37,7 +37,7 @@ export interface Index {
 export interface Heard {
   id: string;
   speaker: string;
-  acoustics: SearchInput;
+  acoustics: MatchInput;
   prompt: PromptPart[];
 }
 
@@ -97,10 +97,7 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
 
   const decode = async (file: Uint8Array): Promise<Int16Array> => (await engine.decode(file)).samples;
   const load = async (path: string): Promise<Int16Array> => decode(await readFile(join(corpora, path)));
-  const hear = async (samples: Int16Array): Promise<SearchInput> => {
-    const { frames, posteriors, pitchHertz } = await engine.hear(samples);
-    return { frames, posteriors, pitchHertz };
-  };
+  const hear = (samples: Int16Array): Promise<MatchInput> => engine.hear(samples);
   const hearAll = async (recordings: readonly Indexed[], change: Change = (samples) => samples): Promise<Heard[]> => {
     const heard: Heard[] = [];
     for (const one of recordings) {
