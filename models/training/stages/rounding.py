@@ -50,9 +50,9 @@ def _centre(layer: Layer, encoder: Encoder, speech: list[Tensor]) -> None:
         (layer.feed_norm, (layer.widen,)),
     ):
         mean = torch.cat(rows[readers[0]]).mean(0)
-        source.bias -= mean
+        source.bias.sub_(mean)
         for reader in readers:
-            reader.bias += reader.weight @ mean
+            reader.bias.add_(reader.weight @ mean)
 
 
 def round_encoder(audio: Audio, fitted: Path, out: Path) -> None:
