@@ -16,20 +16,21 @@ from stages.tune import tune
 from work import Work
 
 
-def _distilled(work: Work, corpus: Callable[[], Corpus], labels: Path, start: Path, plan: Distilling) -> Path:
+def _distilled(work: Work, corpus: Callable[[], Corpus], data: list[Path], start: Path, plan: Distilling) -> Path:
+    """`data` is what the corpus is made from."""
     whisper = work.stage("pretrained", [plan.pretrained], partial(download, plan.pretrained))
 
     def teach(out: Path) -> None:
         """The teachers are large, and are not needed once there is an encoder."""
         teacher = work.stage(
-            "teacher", [labels, whisper, plan.teacher], lambda out: fit_teacher(corpus(), whisper, plan.teacher, out)
+            "teacher", [*data, whisper, plan.teacher], lambda out: fit_teacher(corpus(), whisper, plan.teacher, out)
         )
         examiners = work.stage(
             "examiners", [teacher, plan.examiners], lambda out: fit_examiners(corpus(), teacher, plan.examiners, out)
         )
         distil(corpus(), start, load_examiners(examiners), plan.student, out)
 
-    return work.stage("distilled", [labels, whisper, start, plan], teach)
+    return work.stage("distilled", [*data, whisper, start, plan], teach)
 
 
 def make_acoustic(work: Work, audio: Audio, size: Size) -> Path:
@@ -41,9 +42,9 @@ def make_acoustic(work: Work, audio: Audio, size: Size) -> Path:
         [audio.index, audio.synthetic, start],
         lambda out: node("stages/time-phones.ts", *folders, out / "timed.json"),
     )
-    corpus, plan = cache(partial(load_corpus, audio, labels)), size.plan
+    corpus, data, plan = cache(partial(load_corpus, audio, labels)), [audio.index, labels], size.plan
     if isinstance(plan, Distilling):
-        fitted = _distilled(work, corpus, labels, start, plan)
+        fitted = _distilled(work, corpus, data, start, plan)
     else:
-        fitted = work.stage("tuned", [audio.index, labels, start, plan], lambda out: tune(corpus(), start, plan, out))
+        fitted = work.stage("tuned", [*data, start, plan], lambda out: tune(corpus(), start, plan, out))
     return work.stage("rounded", [audio.index, fitted], partial(round_encoder, audio, fitted))

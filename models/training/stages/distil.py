@@ -1,7 +1,7 @@
 """Fits the encoder to hear and rate as the teachers do, on the same varied audio.
 
-A learner is always heard by the teacher that never met them, and the encoder learns none of their labels. So it makes
-of the training learners what it would of new ones, and the search and the classifier can be fitted on them."""
+A learner is always heard by the teacher that never met them, and their sounds and ratings are that teacher's. So the
+encoder makes of the training learners nearly what it would of new ones, and the later stages can be fitted on them."""
 
 import random
 from pathlib import Path
