@@ -2,7 +2,7 @@
 // it, so the length is believed only if the file can end there.
 
 import type { Steps } from '../../steps.ts';
-import { containerAt, findHeader, isBoundary, type Search } from './headers.ts';
+import { containerAt, findHeader, findWav, isBoundary, type Search } from './headers.ts';
 import type { Reader } from './reader.ts';
 
 export interface Layout {
@@ -113,11 +113,14 @@ function* findFile(reader: Reader, start: number, search: Required<Search>): Ste
   }
 }
 
-/** Whether a WAV begins here whose own length is right. */
-function* isWholeWav(reader: Reader, start: number): Steps<boolean> {
+/** Where the first WAV from `start` on begins, if it is before `end` and its own length is right. */
+function* findWholeWav(reader: Reader, start: number, end: number): Steps<number | undefined> {
   const wav = new ChunkReader(reader, LAYOUTS.wav);
-  const opening = containerAt(reader, start) === 'wav' && (yield* wav.opening(start));
-  return !!opening && wav.toBoundary(wav.after(opening.audio)) !== undefined;
+  for (let found = yield* findWav(reader, start, end); found < end; found = yield* findWav(reader, found + 1, end)) {
+    const opening = yield* wav.opening(found);
+    if (opening) return wav.toBoundary(wav.after(opening.audio)) && found;
+  }
+  return undefined;
 }
 
 /** MP3 or AAC in a WAV or a CAF. */
@@ -147,9 +150,8 @@ export function* readChunked(reader: Reader, start: number, layout: Layout): Ste
   // Zeros after a length of 0 are silence, not padding.
   if (stated && (audio.end > audio.start || stated.chunks.length > 0)) {
     // A tool may have made the first slice's length cover the later slices.
-    const inner = yield* findFile(reader, audio.start, { frames: false, end: audio.end });
-    const coversSlices = inner < audio.end && (yield* isWholeWav(reader, inner));
-    return coversSlices ? ending(inner, { chunks: [], next: inner }) : ending(audio.end, stated);
+    const inner = yield* findWholeWav(reader, audio.start, audio.end);
+    return inner ? ending(inner, { chunks: [], next: inner }) : ending(audio.end, stated);
   }
 
   const next = yield* findFile(reader, audio.start, { frames, end: reader.size });

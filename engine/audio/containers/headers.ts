@@ -36,6 +36,9 @@ const ID3_AT_START = new RegExp(`^${ID3.source}`, 's');
 const HEADERS = anyOf(Object.values(SIGNATURES), 'gs');
 const HEADERS_AND_FRAMES = anyOf([HEADERS, ID3, FRAME], 'gs');
 const WINDOW_BYTES = 4096;
+/** "WAVE" stands this far into a WAV. */
+const WAVE_OFFSET = 8;
+const [W, A] = [0x57, 0x41];
 
 /** The container that starts exactly here. */
 export function containerAt(reader: Reader, position: number): Container | undefined {
@@ -110,6 +113,17 @@ export function* findHeader(reader: Reader, start: number, { frames, end = reade
       if (isFrame ? framesStartAt(reader, position) : isBoundary(reader, position)) return position;
       pattern.lastIndex = match.index + 1;
     }
+    yield;
+  }
+  return end;
+}
+
+/** The same for a WAV alone. Every WAV's samples are searched for one, so this looks for a single letter, which is quicker. */
+export function* findWav(reader: Reader, start: number, end: number): Steps<number> {
+  for (let offset = start; offset < end; offset += WINDOW_BYTES) {
+    const bytes = reader.bytes(offset + WAVE_OFFSET, Math.min(WINDOW_BYTES, end - offset) + 1);
+    for (let at = bytes.indexOf(W); at >= 0; at = bytes.indexOf(W, at + 1))
+      if (bytes[at + 1] === A && containerAt(reader, offset + at) === 'wav') return offset + at;
     yield;
   }
   return end;
