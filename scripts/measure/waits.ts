@@ -14,13 +14,14 @@ import { atMost, type Table } from './tables.ts';
 import { median, medianMs, medianOf, requireScored, timeMs } from './timing.ts';
 
 const SHORT_PASSAGE_SECONDS = 30;
+const ROUNDS = 5;
 const BETWEEN_SENTENCES_MS = 200;
 
 /** Of a checkout's Worker, which has started but has had no request. */
 async function firstRequestMs(checkout: string, { audio, text }: Recording): Promise<number> {
   const module = pathToFileURL(join(resolve(checkout), 'scripts/measure/probed-worker.ts'));
   const { KEY, startProbedWorker }: typeof probed = await import(module.href);
-  return medianOf(3, async () => {
+  return medianOf(ROUNDS, async () => {
     const worker = await startProbedWorker();
     const client = new Phonemark({ url: (await worker.ready).href, key: KEY, retries: 0 });
     return timeMs(() => client.assess({ audio, text }).then(requireScored)).finally(() => worker.dispose());
@@ -50,22 +51,34 @@ async function besideLongWork({ sentence, score }: Setting, longest: Recording):
   return waits;
 }
 
+/** Of the longest recording, and of the same speech in short passages. They take turns, so that a slow spell slows both. */
+async function msForEachSecond(
+  { sentences, score }: Setting,
+  longest: Recording,
+): Promise<Record<'short' | 'long', number>> {
+  const passages: Recording[] = [];
+  for (let first = 0; passages.length < MAX_AUDIO_SECONDS / SHORT_PASSAGE_SECONDS; ) {
+    passages.push(joined(sentences, SHORT_PASSAGE_SECONDS, first));
+    first += passages.at(-1)!.text.split('. ').length - 1;
+  }
+  const [shorts, longs]: [number[], number[]] = [[], []];
+  while (longs.length < ROUNDS) {
+    longs.push(await timeMs(() => score(longest)));
+    shorts.push(
+      await timeMs(async () => {
+        for (const passage of passages) await score(passage);
+      }),
+    );
+  }
+  return { short: median(shorts) / MAX_AUDIO_SECONDS, long: median(longs) / MAX_AUDIO_SECONDS };
+}
+
 /** `release` is a built checkout of release 0.3.0. */
 export async function measureWaits(setting: Setting, release?: string): Promise<Table> {
   const { sentences, sentence, score } = setting;
   const usual = await medianMs(31, () => score(sentence));
   const longest = joined(sentences, MAX_AUDIO_SECONDS);
-  const long = (await medianMs(3, () => score(longest))) / MAX_AUDIO_SECONDS;
-
-  // The same speech as the longest has, since pauses cost less than words.
-  let shortMs = 0;
-  let count = 0;
-  for (let first = 0; count < MAX_AUDIO_SECONDS / SHORT_PASSAGE_SECONDS; count++) {
-    const passage = joined(sentences, SHORT_PASSAGE_SECONDS, first);
-    shortMs += await timeMs(() => score(passage));
-    first += passage.text.split('. ').length - 1;
-  }
-  const short = shortMs / MAX_AUDIO_SECONDS;
+  const { short, long } = await msForEachSecond(setting, longest);
   // Last, because the isolate then counts as busy for a while, and leaves gaps in long work.
   const beside = await besideLongWork(setting, longest);
   const [middle, worst] = [median(beside), Math.max(...beside)];
