@@ -1,4 +1,4 @@
-// The align stage's SIMD kernels, in AssemblyScript. `npm run build:kernels` compiles them to kernels.wasm.
+// The align stage's SIMD kernels, in AssemblyScript. `npm run build:kernels` compiles them to signal.wasm.
 // They allocate nothing: the caller lays out every buffer from `heapBase()` upward and passes addresses.
 
 export { formants } from './formants';

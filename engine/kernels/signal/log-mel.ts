@@ -41,6 +41,20 @@ function fillTables(): void {
 }
 fillTables();
 
+const ROOT_HALF_BITS = 0x3f3504f3;
+
+/** To base 10, within 1e-6. x is 2^power * m with m near 1, and ln m = 2 (s + s^3 / 3 + s^5 / 5), s = (m - 1) / (m + 1). */
+function fourLogs(x: v128): v128 {
+  const one = f32x4.splat(1);
+  const power = i32x4.shr_s(i32x4.sub(x, i32x4.splat(ROOT_HALF_BITS)), 23);
+  const m = i32x4.sub(x, i32x4.shl(power, 23));
+  const s = f32x4.div(f32x4.sub(m, one), f32x4.add(m, one));
+  const square = f32x4.mul(s, s);
+  const later = f32x4.mul(square, f32x4.add(f32x4.mul(square, f32x4.splat(1.0 / 5)), f32x4.splat(1.0 / 3)));
+  const ofM = f32x4.mul(f32x4.mul(s, f32x4.add(later, one)), f32x4.splat(2 * Mathf.LOG10E));
+  return f32x4.add(ofM, f32x4.mul(f32x4.convert_i32x4_s(power), f32x4.splat(Mathf.LN2 * Mathf.LOG10E)));
+}
+
 /**
  * samples and frames as for `frameLevels`; features: f32[80][frames].
  * speechLevel is the variance of the recording's loud frames.
@@ -55,9 +69,8 @@ export function logMel(samples: usize, frames: i32, speechLevel: f32, features: 
       for (let bin = load<i32>(bandBins + band * 8); bin < end; bin++) {
         sum = f32x4.add(sum, f32x4.mul(fourPowers(bin), v128.load32_splat(filters + (band * BINS + bin) * 4)));
       }
-      const out = features + (band * frames + frame) * 4;
-      v128.store(out, f32x4.add(f32x4.mul(sum, gain), f32x4.splat(FLOOR)));
-      for (let lane = 0; lane < 16; lane += 4) store<f32>(out + lane, (Mathf.log10(load<f32>(out + lane)) + 4) / 4);
+      const logs = fourLogs(f32x4.add(f32x4.mul(sum, gain), f32x4.splat(FLOOR)));
+      v128.store(features + (band * frames + frame) * 4, f32x4.add(f32x4.mul(logs, f32x4.splat(0.25)), f32x4.splat(1)));
     }
   }
 }

@@ -7,8 +7,10 @@ export const BINS = FFT / 2;
 
 const hann = memory.data(WINDOW * 4); // f32[WINDOW]
 const twiddles = memory.data(FFT * 4); // f32[FFT / 2][cos, -sin]
-const reversed = memory.data(FFT * 4); // i32[FFT]
-const spectrum = memory.data(FFT * 32, 16); // f32x4[FFT][re, im]
+const reversed = memory.data(BINS * 4); // i32[BINS]
+/** The samples are real, so each two are one complex number, in a transform of half the length. */
+const spectrum = memory.data(BINS * 32, 16); // f32x4[BINS][re, im]
+const powers = memory.data(BINS * 16, 16); // f32x4[BINS]
 
 function fillTables(): void {
   for (let i = 0; i < WINDOW; i++) store<f32>(hann + i * 4, f32(0.5 - 0.5 * Math.cos((2 * Math.PI * i) / WINDOW)));
@@ -16,8 +18,8 @@ function fillTables(): void {
     store<f32>(twiddles + i * 8, f32(Math.cos((2 * Math.PI * i) / FFT)));
     store<f32>(twiddles + i * 8, f32(-Math.sin((2 * Math.PI * i) / FFT)), 4);
   }
-  for (let i = 1; i < FFT; i++) {
-    store<i32>(reversed + i * 4, (load<i32>(reversed + (i >> 1) * 4) >> 1) | ((i & 1) * BINS));
+  for (let i = 1; i < BINS; i++) {
+    store<i32>(reversed + i * 4, (load<i32>(reversed + (i >> 1) * 4) >> 1) | ((i & 1) * (BINS / 2)));
   }
 }
 fillTables();
@@ -37,12 +39,12 @@ function fourMeans(samples: usize): v128 {
 
 /** Radix-2 decimation in time, in place, on input in bit-reversed order. */
 function transform(): void {
-  for (let half = 1; half < FFT; half <<= 1) {
+  for (let half = 1; half < BINS; half <<= 1) {
     for (let k = 0; k < half; k++) {
       const twiddle = twiddles + k * (BINS / half) * 8;
       const cos = v128.load32_splat(twiddle);
       const sin = v128.load32_splat(twiddle, 4);
-      for (let i = k; i < FFT; i += half * 2) {
+      for (let i = k; i < BINS; i += half * 2) {
         const even = spectrum + i * 32;
         const odd = even + half * 32;
         const re = f32x4.sub(f32x4.mul(v128.load(odd), cos), f32x4.mul(v128.load(odd, 16), sin));
@@ -53,6 +55,23 @@ function transform(): void {
         v128.store(even, f32x4.add(v128.load(even, 16), im), 16);
       }
     }
+  }
+}
+
+/** Parts the transforms of the even samples and of the odd ones, and joins them into the whole's power. */
+function fillPowers(): void {
+  for (let bin = 0; bin < BINS; bin++) {
+    const own = spectrum + bin * 32;
+    const mirror = spectrum + ((BINS - bin) & (BINS - 1)) * 32;
+    const oddRe = f32x4.add(v128.load(own, 16), v128.load(mirror, 16));
+    const oddIm = f32x4.sub(v128.load(mirror), v128.load(own));
+    const cos = v128.load32_splat(twiddles + bin * 8);
+    const sin = v128.load32_splat(twiddles + bin * 8, 4);
+    const evenRe = f32x4.add(v128.load(own), v128.load(mirror));
+    const evenIm = f32x4.sub(v128.load(own, 16), v128.load(mirror, 16));
+    const re = f32x4.add(evenRe, f32x4.sub(f32x4.mul(oddRe, cos), f32x4.mul(oddIm, sin)));
+    const im = f32x4.add(evenIm, f32x4.add(f32x4.mul(oddRe, sin), f32x4.mul(oddIm, cos)));
+    v128.store(powers + bin * 16, f32x4.mul(f32x4.add(f32x4.mul(re, re), f32x4.mul(im, im)), f32x4.splat(0.25)));
   }
 }
 
@@ -76,16 +95,15 @@ export function frameLevels(samples: usize, frames: i32, levels: usize): void {
 /** The four frames from the sample at `first` on, for `fourPowers` to read. */
 export function analyseFour(first: usize): void {
   const mean = fourMeans(first);
-  memory.fill(spectrum, 0, FFT * 32);
+  memory.fill(spectrum, 0, BINS * 32);
   for (let i = 0; i < WINDOW; i++) {
     const windowed = f32x4.mul(f32x4.sub(fourSamples(first, i), mean), v128.load32_splat(hann + i * 4));
-    v128.store(spectrum + load<i32>(reversed + i * 4) * 32, windowed);
+    v128.store(spectrum + load<i32>(reversed + (i >> 1) * 4) * 32 + (i & 1) * 16, windowed);
   }
   transform();
+  fillPowers();
 }
 
 export function fourPowers(bin: i32): v128 {
-  const re = v128.load(spectrum + bin * 32);
-  const im = v128.load(spectrum + bin * 32, 16);
-  return f32x4.add(f32x4.mul(re, re), f32x4.mul(im, im));
+  return v128.load(powers + bin * 16);
 }
