@@ -148,9 +148,9 @@ export function pronounce(word: string, lexicon: Dictionary, isName = false, dep
   const listed = lexicon.lookUp(word);
   if (listed.length || depth === 0) return listed;
   const stem = (spelling: string): string[] => pronounce(spelling, lexicon, isName, depth - 1);
-  const suffixed = ([suffix, ending]: [string, Ending]): string[] =>
+  const suffixed = ([suffix, ending]: [string, Ending], stemOf = stem): string[] =>
     firstFound(word.endsWith(suffix) ? stemSpellings(word.slice(0, -suffix.length), suffix) : [], (spelling) =>
-      stem(spelling).map((phones) => ending(beforeSuffix(phones, spelling, suffix))),
+      stemOf(spelling).map((phones) => ending(beforeSuffix(phones, spelling, suffix))),
     );
 
   const american = (): string[] =>
@@ -172,7 +172,10 @@ export function pronounce(word: string, lexicon: Dictionary, isName = false, dep
         .flatMap((head) => lexicon.lookUp(word.slice(cut)).map((tail) => `${head} ${tail.replaceAll('1', '2')}`));
     });
 
+  // First, or "buffaloes" would be the plural of a buff aloe.
+  const ofListedStem = (): string[] => firstFound(SUFFIXES, (one) => suffixed(one, (base) => lexicon.lookUp(base)));
+
   const ways = [american, () => firstFound(INFLECTIONS, suffixed)];
-  if (!isName) ways.push(() => firstFound(SUFFIXES, suffixed), prefixed, compound);
+  if (!isName) ways.push(ofListedStem, () => firstFound(SUFFIXES, suffixed), prefixed, compound);
   return firstFound(ways, (way) => way());
 }

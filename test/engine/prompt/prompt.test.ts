@@ -125,6 +125,9 @@ describe('pronunciations', () => {
     ['giraffed', ['JH ER0 AE1 F T']],
     ['unzippable', ['AH0 N Z IH1 P AH0 B AH0 L']],
     ["hummin'", ['HH AH1 M IH0 N']],
+    ['buffaloes', ['B AH1 F AH0 L OW2 Z']],
+    ['Hondas', ['HH AA1 N D AH0 Z']],
+    ['cliques', ['K L IY1 K S']],
     ['moonboots', ['M UW1 N B UW2 T S']],
   ])('%s', async (word, expected) => {
     expect(await phonesOf(word)).toEqual(expect.arrayContaining(expected));
