@@ -33,6 +33,11 @@ def squash(x: Tensor) -> Tensor:
     return x.sign() * torch.log(1 + x.abs())
 
 
+def _is_asked(phones: Tensor) -> Tensor:
+    """[phones, CLASSES]. With no cast: the runtime's is so large that compiling it would slow a first request."""
+    return torch.arange(CLASSES, dtype=phones.dtype) == phones[:, None]
+
+
 class _Columns(nn.Module):
     """Some of the features by name, on a common scale, and kept within the range that was fitted on."""
 
@@ -87,11 +92,11 @@ class SoundHead(nn.Module):
         own = (self.phone_biases[phones] * functional.pad(place, (0, 1), value=1.0)).sum(1, keepdim=True)
         priors = (self.log_priors + self.pair_biases)[phones] + self.biases(place) @ self.kinds + own
         log_odds = torch.where(gains > NO_GAIN, priors + (self.worth(place) @ self.kinds).exp() * evidence, _NEVER)
-        return torch.where(torch.arange(CLASSES) == phones[:, None], 0.0, log_odds)
+        return torch.where(_is_asked(phones), 0.0, log_odds)
 
 
 def wrong_log_odds(log_odds: Tensor, phones: Tensor) -> Tensor:
-    return torch.where(torch.arange(CLASSES) == phones[:, None], _NEVER, log_odds).logsumexp(1)
+    return torch.where(_is_asked(phones), _NEVER, log_odds).logsumexp(1)
 
 
 class _Rising(nn.Module):
@@ -154,7 +159,6 @@ class Classifier(nn.Module):
 
     def forward(self, phones: Tensor, features: Tensor, gains: Tensor, fits: Tensor) -> tuple[Tensor, ...]:
         """OUTPUTS, as probabilities."""
-        phones = phones.long()
         log_odds = self.sounds(phones, features, gains, fits)
         ratings = self.examiner(phones, features, log_odds)
         shares = (log_odds.softmax(1), self.stress(features).sigmoid(), *ratings.sigmoid().unbind(1))

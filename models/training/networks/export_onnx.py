@@ -1,9 +1,11 @@
 """PyTorch modules to ONNX graphs."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import onnx
+import onnxruntime
 import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
@@ -28,6 +30,14 @@ def to_onnx(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], ax
         for index, dimension in enumerate(output.type.tensor_type.shape.dim):
             dimension.dim_param = f"{output.name}{index}"
     return model
+
+
+def save_folded(model: onnx.ModelProto, path: Path) -> None:
+    """With all that is constant worked out. The engine skips that step, since it would slow a first request."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = str(path)
+    onnxruntime.InferenceSession(model.SerializeToString(), options)
 
 
 def shrink(model: onnx.ModelProto) -> onnx.ModelProto:

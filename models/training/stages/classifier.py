@@ -4,13 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-import onnx
 import torch
 from torch import Tensor
 
 from data.clips import UNKNOWN
 from networks.classifier import INPUTS, OUTPUTS, Classifier
-from networks.export_onnx import to_onnx
+from networks.export_onnx import save_folded, to_onnx
 from stages.fit_ratings import MARKED_BELOW, fit_examiner_head, fit_fluency
 from stages.fit_sounds import fit_sound_head, fit_stress_head
 from stages.table import Table, is_learner, is_native, read_table
@@ -78,6 +77,5 @@ def make_classifier(evidence: Path, out: Path) -> None:
     print(json.dumps(settings))
     (out / "settings.json").write_text(json.dumps(settings))
     phones, *rest = (values[:5] for values in table.inputs)
-    onnx.save(
-        to_onnx(model, dict(zip(INPUTS, [phones.int(), *rest], strict=True)), list(OUTPUTS)), out / "classifier.onnx"
-    )
+    graph = to_onnx(model, dict(zip(INPUTS, [phones.int(), *rest], strict=True)), list(OUTPUTS))
+    save_folded(graph, out / "classifier.onnx")
