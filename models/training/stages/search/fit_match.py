@@ -29,6 +29,13 @@ FALLING = ("swapped",)
 Floats = NDArray[np.float64]
 
 
+class Trials(NamedTuple):
+    features: Floats
+    labels: Floats  # 1 or -1
+    weights: Floats
+    head_starts: Floats  # what is added to the margin, and the network must make up for
+
+
 class Network(NamedTuple):
     inputs: Floats  # [features, units]
     biases: Floats
@@ -48,13 +55,14 @@ def _network(flat: Floats) -> Network:
     return Network(inputs.reshape(-1, UNITS), biases, weights, bias[0])
 
 
-def _fit_once(features: Floats, labels: Floats, weights: Floats, signs: Floats, seed: int) -> Network:
-    """Labels are 1 or -1. Signs are those that each feature's weights must have, or 0."""
+def _fit_once(trials: Trials, signs: Floats, seed: int) -> Network:
+    """Signs are those that each feature's weights must have, or 0."""
+    features, labels, weights, head_starts = trials
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         network = _network(flat)
         hidden = np.tanh(features @ network.inputs + network.biases)
-        wrongness = -labels * (hidden @ network.weights + network.bias)
+        wrongness = -labels * (hidden @ network.weights + network.bias + head_starts)
         by_margin = -weights * labels * expit(wrongness)
         by_unit = np.outer(by_margin, network.weights) * (1 - hidden**2)
         gradient = Network(features.T @ by_unit, by_unit.sum(axis=0), hidden.T @ by_margin, by_margin.sum())
@@ -71,8 +79,8 @@ def _fit_once(features: Floats, labels: Floats, weights: Floats, signs: Floats, 
     return _network(minimize(loss_and_gradient, _flat(start), jac=True, bounds=bounds, options={"maxiter": 200}).x)
 
 
-def _fit(features: Floats, labels: Floats, weights: Floats, signs: Floats) -> Network:
-    fits = [_fit_once(features, labels, weights, signs, seed) for seed in range(STARTS)]
+def _fit(trials: Trials, signs: Floats) -> Network:
+    fits = [_fit_once(trials, signs, seed) for seed in range(STARTS)]
     inputs, biases, outputs, bias = (np.hstack(parts) for parts in zip(*fits, strict=True))
     return Network(inputs, biases, outputs / STARTS, bias.mean())
 
@@ -97,12 +105,13 @@ def main() -> None:
     labels = np.array([1.0 if row["isPrompt"] else -1.0 for row in rows])
     weights = np.array([row["weight"] for row in rows]) * np.where(labels > 0, REFUSAL_COST, 1)
     signs = np.array([(name in RISING) - (name in FALLING) for name in names], dtype=np.float64)
+    trials = Trials(features, labels, weights, np.array([row["headStart"] for row in rows]))
     speakers = [row["speaker"] for row in rows]
     margins = np.zeros(len(rows))
     folds = min(FOLDS, len(set(speakers)))
     for fitted, held in GroupKFold(folds).split(features, groups=speakers) if folds > 1 else []:
-        margins[held] = _fit(features[fitted], labels[fitted], weights[fitted], signs).margins(features[held])
-    model = _as_manifest(_fit(features, labels, weights, signs), names, mean, scale)
+        margins[held] = _fit(Trials(*(column[fitted] for column in trials)), signs).margins(features[held])
+    model = _as_manifest(_fit(trials, signs), names, mean, scale)
     json.dump({"model": model, "margins": margins.tolist()}, sys.stdout)
 
 

@@ -9,6 +9,8 @@ import type { Heard, Recordings } from './recordings.ts';
 export interface MatchTrial extends Heard {
   kind: string;
   isPrompt: boolean;
+  /** Of its prompt or of another text, and not a noise or garbled. */
+  isReading: boolean;
   /** What it counts for in the fit. */
   weight: number;
 }
@@ -97,9 +99,8 @@ export function matchTrials(
     })),
   };
   const others: Record<string, Heard[]> = {
-    'another sentence': [...good, ...fair, ...good, ...fair, ...good, ...fair].flatMap((heard) =>
-      askedFor(heard, passage(1)),
-    ),
+    'another sentence': [...good, ...good, ...good].flatMap((heard) => askedFor(heard, passage(1))),
+    'another sentence, by a fair reader': [...fair, ...fair, ...fair].flatMap((heard) => askedFor(heard, passage(1))),
     'another sentence, by a weak reader': weak.flatMap((heard) => askedFor(heard, passage(1))),
     'another sentence, for a passage': several(good).flatMap((heard) => askedFor(heard, passage(2 + random.below(8)))),
     'another sentence, for a word or two': several(good).flatMap((heard) =>
@@ -108,6 +109,8 @@ export function matchTrials(
     'another sentence, halting': several(references).flatMap((one) => askedFor(halting(one, random), passage(1))),
     'another passage': several(sentences, 0.5).flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
     'a word, for a sentence': several(words).flatMap((heard) => askedFor(heard, passage(1))),
+  };
+  const garbled: Record<string, Heard[]> = {
     backwards: backwards.flatMap((heard) => [heard, { ...heard, prompt: anyPrompt() }]),
     'backwards and looped': backwards.map(looped),
     'a wrong rate': wrongRate,
@@ -119,6 +122,7 @@ export function matchTrials(
   const weights: Record<string, number> = {
     'a weak reading': 8,
     'another sentence': 0.9,
+    'another sentence, by a fair reader': 0.9,
     'a word alone': 2,
     'a word after a sentence': 0.5,
     'another sentence, for a word or two': 0.5,
@@ -130,9 +134,15 @@ export function matchTrials(
     'backwards and looped': 4,
     'a wrong rate': 3,
   };
-  return [prompts, others].flatMap((kinds) =>
+  return [prompts, others, garbled].flatMap((kinds) =>
     Object.entries(kinds).flatMap(([kind, all]) =>
-      all.map((heard) => ({ ...heard, kind, isPrompt: kinds === prompts, weight: weights[kind] ?? 1 })),
+      all.map((heard) => ({
+        ...heard,
+        kind,
+        isPrompt: kinds === prompts,
+        isReading: kinds !== garbled,
+        weight: weights[kind] ?? 1,
+      })),
     ),
   );
 }
