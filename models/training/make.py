@@ -17,7 +17,7 @@ from data.corpus import Audio
 from data.voices import synthesise
 from node import HERE, node
 from phones import ROOT
-from settings import SIZES, Distilling, Size
+from settings import SIZES, Size
 from stages.acoustic import make_acoustic
 from stages.choices import choices_section
 from stages.classifier import make_classifier
@@ -49,7 +49,8 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
         [_listing(corpora), *files.values(), size.folds, size.synthetic],
         lambda out: node("data/index.ts", corpora, SHIPPED, size.folds, size.synthetic, out),
     )
-    synthetic = work.stage("synthetic", [index], partial(synthesise, read_index(index)))
+    splits = ("train", "dev") if size.plan else ("dev",)
+    synthetic = work.stage("synthetic", [index, splits], partial(synthesise, read_index(index), splits))
     acoustic, listed = make_acoustic(work, Audio(corpora, synthetic, index), size), index / "index.json"
     files["acoustic"] = acoustic / "acoustic.bin"
     settings: dict[str, Any] = {}
@@ -60,8 +61,7 @@ def make(corpora: Path, size: Size, work: Work) -> tuple[Path, Path]:
     def fit_search(out: Path) -> None:
         options = {"corpora": corpora, "index": listed, "models": draft(), "out": out / "search.json"}
         named = [*options.items(), ("size", size.trials), ("python", sys.executable)]
-        unheard = ["--out-of-fold"] * isinstance(size.plan, Distilling)
-        node("stages/fit-search.ts", *(f"--{name}={value}" for name, value in named), *unheard)
+        node("stages/fit-search.ts", *(f"--{name}={value}" for name, value in named))
 
     search = work.stage("search", [index, acoustic, size.trials], fit_search)
     settings["search"] = json.loads((search / "search.json").read_text())
@@ -103,9 +103,11 @@ def main() -> None:
     )
     if not passes_gate(arguments.corpora, candidate, work, f"--planted={planted}"):
         raise SystemExit(f"Nothing was replaced. The candidate is in {candidate}.")
+    is_new_encoder = read_assets(candidate)[0]["acoustic"].name != read_assets(SHIPPED)[0]["acoustic"].name
     shutil.rmtree(SHIPPED)
     shutil.copytree(candidate, SHIPPED)
-    write_fixtures(acoustic)
+    if is_new_encoder:
+        write_fixtures(acoustic)
     print(f"The new models are in {SHIPPED}.")
 
 

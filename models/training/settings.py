@@ -37,7 +37,7 @@ class Distilling:
 
 @dataclass(frozen=True)
 class Size:
-    plan: Distilling | Schedule  # by a schedule alone, the starting encoder is tuned
+    plan: Distilling | None  # with none, the starting encoder is kept as it is
     folds: int  # of the training learners
     trials: float  # scales those on which the search is fitted
     synthetic: float = 1  # scales what the synthetic voices say
@@ -47,7 +47,7 @@ class Size:
 _FEW_STEPS = Schedule(0.01, 12, 2.5e-4)
 _FROM_WHISPER = Distilling(SMALL, Schedule(55, 160, 8e-5), Schedule(16, 160, 7e-5), Schedule(720, 300, 6e-4))
 SIZES = {
-    "small": Size(Schedule(80, 48, 3e-4), 4, 1),
+    "small": Size(None, 4, 1),
     "large": Size(_FROM_WHISPER, 4, 1),
     "miniature": Size(Distilling(TINY, _FEW_STEPS, _FEW_STEPS, _FEW_STEPS), 2, 0.01, 0.0005, False),
 }

@@ -12,7 +12,6 @@ from stages.distil import distil
 from stages.fit_teacher import fit_examiners, fit_teacher, load_examiners
 from stages.rounding import round_encoder
 from stages.start import PINNED, write_start
-from stages.tune import tune
 from work import Work
 
 
@@ -34,17 +33,15 @@ def _distilled(work: Work, corpus: Callable[[], Corpus], data: list[Path], start
 
 
 def make_acoustic(work: Work, audio: Audio, size: Size) -> Path:
-    """A folder with acoustic.bin and its weights before rounding."""
+    """A folder with acoustic.bin and its weights."""
     start = work.stage("start", [PINNED, size.is_pinned], partial(write_start, size.is_pinned))
+    if not size.plan:
+        return start
     folders = (audio.corpora, audio.synthetic, audio.index / "index.json", start / "models")
     labels = work.stage(
         "labels",
         [audio.index, audio.synthetic, start],
         lambda out: node("stages/time-phones.ts", *folders, out / "timed.json"),
     )
-    corpus, data, plan = cache(partial(load_corpus, audio, labels)), [audio.index, labels], size.plan
-    if isinstance(plan, Distilling):
-        fitted = _distilled(work, corpus, data, start, plan)
-    else:
-        fitted = work.stage("tuned", [*data, start, plan], lambda out: tune(corpus(), start, plan, out))
+    fitted = _distilled(work, cache(partial(load_corpus, audio, labels)), [audio.index, labels], start, size.plan)
     return work.stage("rounded", [audio.index, fitted], partial(round_encoder, audio, fitted))

@@ -1,11 +1,10 @@
 // Fits the manifest's `search` section to an acoustic model: the search's costs, then the model of "is this the prompt?".
 //
 //   node fit-search.ts --corpora DIR --index index.json --models DIR --out search.json
-//                      [--out-of-fold] [--size 1] [--python python3]
+//                      [--size 1] [--python python3]
 //
 // --index is data/index.ts's list of recordings. It prints how often the result errs, by the kind of trial.
 // --models needs the acoustic model, the lexicon and the speller, and its manifest need not have a `search` section yet.
-// --out-of-fold says that the acoustic model learned no label of the training learners, so that they can be fitted on.
 // --size scales the number of recordings and trials.
 
 import { readFile, writeFile } from 'node:fs/promises';
@@ -20,16 +19,15 @@ import { matchTrials } from './search/match-trials.ts';
 import { hearRecordings } from './search/recordings.ts';
 import { matchReport, miscueReport } from './search/report.ts';
 
-const { corpora, index, models, out, outOfFold, size, python } = new Command()
+const { corpora, index, models, out, size, python } = new Command()
   .requiredOption('--corpora <folder>')
   .requiredOption('--index <file>')
   .requiredOption('--models <folder>')
   .requiredOption('--out <file>')
-  .option('--out-of-fold', '', false)
   .option('--size <share>', '', Number, 1)
   .option('--python <program>', '', 'python3')
   .parse()
-  .opts<Record<'corpora' | 'index' | 'models' | 'out' | 'python', string> & { outOfFold: boolean; size: number }>();
+  .opts<Record<'corpora' | 'index' | 'models' | 'out' | 'python', string> & { size: number }>();
 
 /** An engine that only hears and reads prompts, whatever its manifest says of the search. */
 function engineOf(folder: string): Engine {
@@ -52,7 +50,6 @@ const recordings = await hearRecordings({
   index: JSON.parse(await readFile(index, 'utf8')),
   size,
   engine,
-  outOfFold,
   random,
 });
 const settings = await engine.withKernels((kernels): SearchSettings => {

@@ -1,5 +1,5 @@
-"""The encoder that the recipe starts from, and whose search times the phones. It is whisper-tiny, pruned and fitted on
-the same training speakers, and it stands for more hours of fitting than two cores can repeat."""
+"""The encoder that the recipe starts from, and whose search times the phones. It is whisper-tiny, pruned, fitted on the
+same training speakers, and distilled by the size `large`: more hours of fitting than two cores can repeat."""
 
 import json
 import subprocess
@@ -14,21 +14,23 @@ from stages.loop import save_weights
 
 # The files' names in git, which are hashes of their bytes.
 PINNED = {
-    "acoustic": "8f5295aa7b57ed04ed0dba152c7e1c3e2a738383",
-    "manifest": "d77089a0a85b707794a023988c6c50803b93124b",
+    "acoustic": "dc493e31e3d7ab3c460258496877592bd741e844",
+    "manifest": "ecd943e95f15470a97795d68b7af19191a7e82ec",
 }
 
 
 def write_start(is_pinned: bool, out: Path) -> None:
-    """Its weights, and in `models` a folder for the engine. If it is not pinned, it is the one that ships."""
+    """acoustic.bin, its weights, and in `models` a folder for the engine. Unless pinned, it is the one that ships."""
     files, settings = read_assets(SHIPPED)
+    acoustic = files["acoustic"].read_bytes()
     if is_pinned:
         pinned = {
             role: subprocess.check_output(["git", "cat-file", "blob", name], cwd=ROOT) for role, name in PINNED.items()
         }
-        files["acoustic"], settings["search"] = out / "acoustic.bin", json.loads(pinned["manifest"])["search"]
-        files["acoustic"].write_bytes(pinned["acoustic"])
+        acoustic, settings["search"] = pinned["acoustic"], json.loads(pinned["manifest"])["search"]
+    files["acoustic"] = out / "acoustic.bin"
+    files["acoustic"].write_bytes(acoustic)
     write_assets(out / "models", files, settings)
-    weights, encoder = read_weights(views_of(files["acoustic"].read_bytes()), len(HEADER), OUTPUTS), Encoder()
+    weights, encoder = read_weights(views_of(acoustic), len(HEADER), OUTPUTS), Encoder()
     encoder.load_state_dict({name: weights[name] for name in encoder.state_dict()})
     save_weights(encoder, out)

@@ -137,8 +137,14 @@ has_history = subprocess.run(["git", "cat-file", "-e", PINNED["acoustic"]], cwd=
 
 
 @pytest.mark.skipif(not has_history, reason="needs history")
-def test_tuning_the_pinned_encoder_goes_on_from_where_it_was_stopped(audio, work, monkeypatch):
-    size = replace(SIZES["miniature"], plan=SIZES["miniature"].plan.student, is_pinned=True)
+def test_two_cores_take_the_encoder_that_ships(audio, work):
+    taken = make_acoustic(work, audio, SIZES["small"]) / "acoustic.bin"
+    assert taken.read_bytes() == read_assets(SHIPPED)[0]["acoustic"].read_bytes()
+
+
+def test_distilling_goes_on_from_where_it_was_stopped(audio, work, monkeypatch):
+    plan = SIZES["miniature"].plan
+    size = replace(SIZES["miniature"], plan=replace(plan, student=replace(plan.student, peak_rate=1e-4)))
     real, first_steps = loop.batches, []
 
     def batches(source, schedule, seed, step, device):

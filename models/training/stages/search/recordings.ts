@@ -60,8 +60,6 @@ export interface RecordingOptions {
   index: Index;
   size: number;
   engine: Engine;
-  /** Whether the acoustic model hears the training learners as it does new ones. */
-  outOfFold: boolean;
   random: Random;
 }
 
@@ -71,14 +69,12 @@ const isWeak = ({ passage }: Indexed): boolean => passage !== undefined && passa
 const isGood = ({ words = [] }: Indexed): boolean => words.every(({ rating = 1 }) => rating >= GOOD_ACCURACY);
 const wordCount = ({ text }: Indexed): number => text.split(' ').length;
 
-/** The weak readers are training speakers in any case, since development has too few. */
+/** The training learners will do, since the acoustic model was distilled to hear them as it does new ones. */
 export async function hearRecordings(options: RecordingOptions): Promise<Recordings> {
-  const { corpora, index, size, engine, outOfFold, random } = options;
+  const { corpora, index, size, engine, random } = options;
   const count = (kind: keyof typeof COUNTS): number => Math.max(Math.round(size * COUNTS[kind]), LEAST_COUNT);
   const some = <T>(kind: keyof typeof COUNTS, items: readonly T[]): T[] => random.shuffled(items).slice(0, count(kind));
-  const unheard = index.recordings.filter(
-    (one) => !one.phonemes && (one.split === 'dev' || (outOfFold && one.passage)),
-  );
+  const unheard = index.recordings.filter((one) => !one.phonemes && (one.split === 'dev' || one.passage));
   const learners = some(
     'learners',
     unheard.filter((one) => one.passage && !isWeak(one)),
