@@ -14,7 +14,7 @@ const NAMED = /<!-- (.+?)( %)? -->/;
 
 function formatNumber(value: number): string {
   const text = Math.abs(value) > 1 ? value.toFixed(1) : value.toFixed(3).replace('0.', '.');
-  return text.replace('-', '−');
+  return text.replace('-', Number(text) ? '−' : '');
 }
 
 function formatShare(value: number): string {
