@@ -1,10 +1,9 @@
 """The stages from the recordings to the acoustic model. These are the ones that a GPU makes quicker."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from data.corpus import Audio, Corpus, load_corpus
+from data.corpus import Audio, load_corpus
 from networks.teacher import download
 from node import node
 from settings import Distilling, Size
@@ -15,19 +14,20 @@ from stages.start import PINNED, write_start
 from work import Work
 
 
-def _distilled(work: Work, corpus: Callable[[], Corpus], data: list[Path], start: Path, plan: Distilling) -> Path:
-    """`data` is what the corpus is made from."""
+def _distilled(work: Work, audio: Audio, labels: Path, start: Path, plan: Distilling) -> Path:
+    data = [audio.index, labels]
     whisper = work.stage("pretrained", [plan.pretrained], partial(download, plan.pretrained))
 
     def teach(out: Path) -> None:
         """The teachers are large, and are not needed once there is an encoder."""
+        corpus = load_corpus(audio, labels)
         teacher = work.stage(
-            "teacher", [*data, whisper, plan.teacher], lambda out: fit_teacher(corpus(), whisper, plan.teacher, out)
+            "teacher", [*data, whisper, plan.teacher], lambda out: fit_teacher(corpus, whisper, plan.teacher, out)
         )
         examiners = work.stage(
-            "examiners", [teacher, plan.examiners], lambda out: fit_examiners(corpus(), teacher, plan.examiners, out)
+            "examiners", [teacher, plan.examiners], lambda out: fit_examiners(corpus, teacher, plan.examiners, out)
         )
-        distil(corpus(), start, load_examiners(examiners), plan.student, out)
+        distil(corpus, start, load_examiners(examiners), plan.student, out)
 
     return work.stage("distilled", [*data, whisper, start, plan], teach)
 
@@ -43,5 +43,5 @@ def make_acoustic(work: Work, audio: Audio, size: Size) -> Path:
         [audio.index, audio.synthetic, start],
         lambda out: node("stages/time-phones.ts", *folders, out / "timed.json"),
     )
-    fitted = _distilled(work, cache(partial(load_corpus, audio, labels)), [audio.index, labels], start, size.plan)
+    fitted = _distilled(work, audio, labels, start, size.plan)
     return work.stage("rounded", [audio.index, fitted], partial(round_encoder, audio, fitted))
