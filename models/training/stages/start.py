@@ -15,7 +15,7 @@ from stages.loop import save_weights
 # The files' names in git, which are hashes of their bytes.
 PINNED = {
     "acoustic": "dc493e31e3d7ab3c460258496877592bd741e844",
-    "manifest": "ecd943e95f15470a97795d68b7af19191a7e82ec",
+    "manifest": "d2271bea509bb4d3f05104526360f558b32e3c2b",
 }
 
 
