@@ -42,8 +42,7 @@ def test_it_fits_settings_that_the_manifest_can_hold(tmp_path):
     shipped = json.loads((ROOT / "models/assets/manifest.json").read_text())["search"]
     assert fitted["costs"].keys() == shipped["costs"].keys()
     assert all(cost > 0 for cost in fitted["costs"].values())
-    *units, benefit = fitted["match"]["units"]
-    assert benefit["weight"] * benefit["inputs"]["wordRating"] < 0
+    units = fitted["match"]["units"]
     assert units[0]["inputs"].keys() == shipped["match"]["units"][0]["inputs"].keys()
     assert all(unit["weight"] >= 0 and unit["inputs"]["gain"] >= 0 for unit in units)
     assert sum(unit["weight"] * unit["inputs"]["gain"] for unit in units) > 0

@@ -33,7 +33,6 @@ class Trials(NamedTuple):
     features: Floats
     labels: Floats  # 1 or -1
     weights: Floats
-    head_starts: Floats  # what is added to the margin, and the network must make up for
 
 
 class Network(NamedTuple):
@@ -57,12 +56,12 @@ def _network(flat: Floats) -> Network:
 
 def _fit_once(trials: Trials, signs: Floats, seed: int) -> Network:
     """Signs are those that each feature's weights must have, or 0."""
-    features, labels, weights, head_starts = trials
+    features, labels, weights = trials
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         network = _network(flat)
         hidden = np.tanh(features @ network.inputs + network.biases)
-        wrongness = -labels * (hidden @ network.weights + network.bias + head_starts)
+        wrongness = -labels * (hidden @ network.weights + network.bias)
         by_margin = -weights * labels * expit(wrongness)
         by_unit = np.outer(by_margin, network.weights) * (1 - hidden**2)
         gradient = Network(features.T @ by_unit, by_unit.sum(axis=0), hidden.T @ by_margin, by_margin.sum())
@@ -105,7 +104,7 @@ def main() -> None:
     labels = np.array([1.0 if row["isPrompt"] else -1.0 for row in rows])
     weights = np.array([row["weight"] for row in rows]) * np.where(labels > 0, REFUSAL_COST, 1)
     signs = np.array([(name in RISING) - (name in FALLING) for name in names], dtype=np.float64)
-    trials = Trials(features, labels, weights, np.array([row["headStart"] for row in rows]))
+    trials = Trials(features, labels, weights)
     speakers = [row["speaker"] for row in rows]
     margins = np.zeros(len(rows))
     folds = min(FOLDS, len(set(speakers)))

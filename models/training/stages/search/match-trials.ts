@@ -9,20 +9,27 @@ import type { Heard, Recordings } from './recordings.ts';
 export interface MatchTrial extends Heard {
   kind: string;
   isPrompt: boolean;
-  /** Of its prompt or of another text, and not a noise or garbled. */
-  isReading: boolean;
   /** What it counts for in the fit. */
   weight: number;
 }
 
 /** Trials of each made kind in a fit of size 1. */
 const MADE_TRIALS = 120;
+/** The experts' accuracy from which a reading is clear, or middling, and up to which it is among the weakest. */
+const ACCURACY = { clear: 0.8, middling: 0.7, weakest: 0.4 };
 
 export function matchTrials(
-  { good, fair, weak, words, backwards, wrongRate, notSpeech }: Recordings,
+  { good, fair, weak, others, degraded, mumbled, words, backwards, wrongRate, notSpeech }: Recordings,
   { references, size, random }: { references: readonly Reference[]; size: number; random: Random },
 ): MatchTrial[] {
   const sentences = [...good, ...fair, ...weak];
+  const readings = [...sentences, ...others];
+  const rated = (isWanted: (accuracy: number) => boolean): Heard[] =>
+    readings.filter(({ accuracy = 1 }) => isWanted(accuracy));
+  const clear = rated((accuracy) => accuracy >= ACCURACY.clear);
+  const middling = rated((accuracy) => accuracy >= ACCURACY.middling && accuracy < ACCURACY.clear);
+  const unclear = rated((accuracy) => accuracy < ACCURACY.middling);
+  const weakest = rated((accuracy) => accuracy <= ACCURACY.weakest);
   const several = <T>(items: readonly T[], share = 1): T[] =>
     Array.from({ length: items.length && Math.ceil(share * size * MADE_TRIALS) }, () => random.pick(items));
   const passage = (count: number): PromptPart[] =>
@@ -33,6 +40,7 @@ export function matchTrials(
   /** Not where the reader did say half of it. */
   const askedFor = (heard: Heard, prompt: PromptPart[]): Heard[] =>
     2 * sharedWords(prompt, heard.prompt) < Math.min(prompt.length, heard.prompt.length) ? [{ ...heard, prompt }] : [];
+  const forAnother = (heard: Heard): Heard[] => askedFor(heard, passage(1));
   const withTalk = (heard: Heard): Heard => {
     const talk = (most: number): Heard['acoustics'][] =>
       Array.from({ length: random.below(most + 1) }, () => random.pick(good).acoustics);
@@ -65,11 +73,20 @@ export function matchTrials(
     };
   };
 
+  /** The experts' lowest marks are for a reading in which only a word or two can be made out. Training has hardly any. */
+  const hardlyRead = (heard: Heard): Heard => {
+    const right = random.shuffled(heard.prompt).slice(0, 1 + random.below(2));
+    return { ...heard, prompt: heard.prompt.map((part) => (right.includes(part) ? part : anyWord())) };
+  };
+
   const alone = [...words, ...several(references, 2).flatMap(cutWord)];
 
   const prompts: Record<string, Heard[]> = {
-    'a true reading': [...good, ...fair],
+    'a true reading': [...good, ...fair, ...others],
+    'a reading in noise, or muffled': degraded,
     'a weak reading': weak,
+    'a weak reading, in noise or muffled': mumbled,
+    'a weak reading, with a word or two right': [...weakest, ...weakest, ...weakest].map(hardlyRead),
     'a word alone': words,
     'a word alone, for a near one': alone.map((heard) => ({ ...heard, prompt: [nearWord(heard.prompt[0]!, random)] })),
     'a word alone, for another': alone.map((heard) => ({
@@ -98,16 +115,17 @@ export function matchTrials(
       prompt: reading.prompt,
     })),
   };
-  const others: Record<string, Heard[]> = {
-    'another sentence': [...good, ...good, ...good].flatMap((heard) => askedFor(heard, passage(1))),
-    'another sentence, by a fair reader': [...fair, ...fair, ...fair].flatMap((heard) => askedFor(heard, passage(1))),
-    'another sentence, by a weak reader': weak.flatMap((heard) => askedFor(heard, passage(1))),
+  const otherTexts: Record<string, Heard[]> = {
+    'another sentence': [...clear, ...good].flatMap(forAnother),
+    'another sentence, by a middling reader': middling.flatMap(forAnother),
+    'another sentence, by an unclear reader': unclear.flatMap(forAnother),
+    'another sentence, in noise or muffled': degraded.flatMap(forAnother),
     'another sentence, for a passage': several(good).flatMap((heard) => askedFor(heard, passage(2 + random.below(8)))),
     'another sentence, for a word or two': several(good).flatMap((heard) =>
       askedFor(heard, passage(1).slice(0, 1 + random.below(3))),
     ),
     'another sentence, halting': several(references).flatMap((one) => askedFor(halting(one, random), passage(1))),
-    'another passage': several(sentences, 0.5).flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
+    'another passage': several(sentences).flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
     'a word, for a sentence': several(words).flatMap((heard) => askedFor(heard, passage(1))),
   };
   const garbled: Record<string, Heard[]> = {
@@ -120,27 +138,32 @@ export function matchTrials(
   };
   // A weak reader who is refused gets no score at all. One who read another text and is scored gets a low one anyway.
   const weights: Record<string, number> = {
-    'a weak reading': 8,
-    'another sentence': 0.9,
-    'another sentence, by a fair reader': 0.9,
+    'a true reading': 2,
+    'a weak reading': 6,
+    'a weak reading, in noise or muffled': 6,
+    'a weak reading, with a word or two right': 1.2,
     'a word alone': 2,
     'a word after a sentence': 0.5,
-    'another sentence, for a word or two': 0.5,
-    'a third of the words wrong': 1.5,
+    'a third of the words wrong': 2.5,
+    'halting, with every word wrong': 2,
     'the start of a sentence': 0.5,
-    'another sentence, by a weak reader': 0.08,
+    'another sentence': 1.8,
+    'another sentence, by a middling reader': 0.5,
+    'another sentence, by an unclear reader': 0.05,
+    'another sentence, in noise or muffled': 0.4,
+    'another sentence, for a word or two': 0.5,
     'another sentence, halting': 0.3,
-    backwards: 2,
-    'backwards and looped': 4,
-    'a wrong rate': 3,
+    'another passage': 2,
+    backwards: 1.5,
+    'backwards and looped': 3,
+    'a wrong rate': 2,
   };
-  return [prompts, others, garbled].flatMap((kinds) =>
+  return [prompts, otherTexts, garbled].flatMap((kinds) =>
     Object.entries(kinds).flatMap(([kind, all]) =>
       all.map((heard) => ({
         ...heard,
         kind,
         isPrompt: kinds === prompts,
-        isReading: kinds !== garbled,
         weight: weights[kind] ?? 1,
       })),
     ),

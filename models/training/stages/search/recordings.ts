@@ -7,7 +7,7 @@ import type { Engine } from '../../../../engine/index.ts';
 import type { MatchInput } from '../../../../engine/search/match.ts';
 import type { Random } from '../../../evaluation/random.ts';
 import type { Indexed } from '../../data/indexed.ts';
-import { tune, withNoise, withWrongRate } from './sounds.ts';
+import { hiss, muffled, tune, withNoise, withWrongRate } from './sounds.ts';
 
 /** How many recordings of each kind a fit of size 1 hears. */
 const COUNTS = {
@@ -15,9 +15,11 @@ const COUNTS = {
   weak: 200,
   natives: 130,
   words: 250,
-  noisy: 50,
-  backwards: 80,
-  wrongRate: 60,
+  others: 1400,
+  degraded: 400,
+  mumbled: 150,
+  backwards: 300,
+  wrongRate: 200,
   noise: 30,
   tunes: 30,
 };
@@ -39,14 +41,22 @@ export interface Heard {
   speaker: string;
   acoustics: MatchInput;
   prompt: PromptPart[];
+  /** The experts', from 0 to 1, where they rated it. */
+  accuracy?: number;
 }
 
 export interface Recordings {
   /** Sentences in which every word is known to have been said well. */
   good: Heard[];
-  /** Other true readings: learners who make errors, and readings in noise. */
+  /** Learners who make errors. */
   fair: Heard[];
   weak: Heard[];
+  /** More learners who are not weak: the few true readings that fit badly are what the match model must meet. */
+  others: Heard[];
+  /** True readings in noise, or muffled. */
+  degraded: Heard[];
+  /** The same of weak readers. */
+  mumbled: Heard[];
   words: Heard[];
   /** These have the prompt of the recording that they were made from. */
   backwards: Heard[];
@@ -88,6 +98,8 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
     'words',
     unheard.filter((one) => wordCount(one) === 1),
   );
+  const weak = index.recordings.filter(isWeak);
+  const others = unheard.filter((one) => one.passage && !isWeak(one) && !learners.includes(one));
   const good = [...learners.filter(isGood), ...natives];
   if (good.length === 0) throw new Error('The index has no sentence that a development speaker read well.');
 
@@ -99,12 +111,17 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
     for (const one of recordings) {
       const text = one.text.toLowerCase();
       const acoustics = await hear(await change(await load(one.path)));
-      heard.push({ id: one.path, speaker: one.speaker, acoustics, prompt: await engine.readPrompt({ text }) });
+      const prompt = await engine.readPrompt({ text });
+      heard.push({ id: one.path, speaker: one.speaker, acoustics, prompt, accuracy: one.passage?.[1] });
     }
     return heard;
   };
-  const addNoise: Change = async (samples) =>
-    withNoise(samples, await load(random.pick(index.noises)), random.between(8, 15));
+  const degrade: Change = async (samples) => {
+    if (random.below(4) === 0) return muffled(samples, random.between(600, 2500));
+    const path = random.below(2) ? random.pick(index.noises) : undefined;
+    const noise = path ? await load(path) : hiss(samples.length, random);
+    return withNoise(samples, noise, random.between(6, 16));
+  };
   const mislabelRate: Change = (samples) => decode(withWrongRate(samples, random.pick(WRONG_RATES)));
 
   const notSpeech: Heard[] = [];
@@ -119,11 +136,11 @@ export async function hearRecordings(options: RecordingOptions): Promise<Recordi
     });
   return {
     good: await hearAll(good),
-    fair: [
-      ...(await hearAll(learners.filter((one) => !isGood(one)))),
-      ...(await hearAll(index.noises.length ? some('noisy', [...learners, ...natives]) : [], addNoise)),
-    ],
-    weak: await hearAll(some('weak', index.recordings.filter(isWeak))),
+    fair: await hearAll(learners.filter((one) => !isGood(one))),
+    weak: await hearAll(some('weak', weak)),
+    others: await hearAll(some('others', others)),
+    degraded: await hearAll(some('degraded', [...others, ...natives]), degrade),
+    mumbled: await hearAll(some('mumbled', weak), degrade),
     words: await hearAll(words),
     backwards: await hearAll(some('backwards', [...learners, ...natives]), (samples) => samples.reverse()),
     wrongRate: await hearAll(some('wrongRate', good), mislabelRate),

@@ -19,6 +19,22 @@ export function withNoise(samples: Int16Array, noise: Int16Array, snrDb: number)
   );
 }
 
+export function hiss(length: number, random: Random): Int16Array {
+  return Int16Array.from({ length }, () => random.between(-8000, 8000));
+}
+
+/** Four one-pole filters take away what is above `hertz`, as a mumble or a covered microphone does. */
+export function muffled(samples: Int16Array, hertz: number): Int16Array {
+  const step = 1 - Math.exp((-2 * Math.PI * hertz) / SAMPLE_RATE);
+  const poles = [0, 0, 0, 0];
+  return samples.map((value) =>
+    poles.reduce((input, held, at) => {
+      poles[at] = held + step * (input - held);
+      return poles[at];
+    }, value),
+  );
+}
+
 /** Up to four seconds of notes or chords, on an instrument of random timbre, vibrato and decay. */
 export function tune(random: Random): Int16Array {
   const samples = new Int16Array(Math.round(random.between(1, 4) * SAMPLE_RATE));
