@@ -38,13 +38,6 @@ export function emptyEncoding(frames: number): Encoding {
   };
 }
 
-function logSoftmax(rows: Float32Array, from: number, out: Float32Array, to: number): void {
-  let total = 0;
-  for (let id = 0; id < CLASSES; id++) total += Math.exp(rows[from + id]!);
-  const logTotal = Math.log(total);
-  for (let id = 0; id < CLASSES; id++) out[to + id] = rows[from + id]! - logTotal;
-}
-
 type Exports = { memory: WebAssembly.Memory } & Record<
   'configure' | 'features' | 'weights' | 'useSumBits' | 'encode',
   (...counts: number[]) => number
@@ -79,11 +72,11 @@ export class Encoder {
     const { buffer } = this.#wasm.memory;
     const frames = features.length / BANDS / 2;
     new Float32Array(buffer, this.#wasm.features(), 2 * WINDOW_FRAMES * BANDS).set(features);
-    const rows = new Float32Array(buffer, this.#wasm.encode(frames), frames * this.#stride);
+    const rows = new Float32Array(buffer, this.#wasm.encode(frames, CLASSES), frames * this.#stride);
     const encoding = emptyEncoding(frames);
     for (let frame = 0, row = 0; frame < frames; frame++, row += this.#stride) {
-      logSoftmax(rows, row, encoding.posteriors, frame * CLASSES);
-      logSoftmax(rows, row + CLASSES, encoding.sounds, frame * CLASSES);
+      encoding.posteriors.set(rows.subarray(row, row + CLASSES), frame * CLASSES);
+      encoding.sounds.set(rows.subarray(row + CLASSES, row + 2 * CLASSES), frame * CLASSES);
       encoding.stress[frame] = rows[row + 2 * CLASSES]!;
       encoding.ratings.set(rows.subarray(row + 2 * CLASSES + 1, row + OUTPUTS), frame * RATING_WIDTH);
     }

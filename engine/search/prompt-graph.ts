@@ -18,6 +18,10 @@ import type { Costs } from './settings.ts';
 import { type Exit, firstPhones, LONG_WORD_PHONES, type Slot, skipCost, WordGraph } from './word-graph.ts';
 
 const ADDED_SOUND_FRAMES = 3;
+/** Starting again from the top costs no more than going back over this many words. */
+const RESTART_WORDS = 75;
+/** Shorter sentences, such as the lines of a list, are gone back over together. */
+const SENTENCE_WORDS = 4;
 
 export interface PromptGraph extends Graph {
   slots: (Slot | undefined)[];
@@ -55,6 +59,7 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
   const mayOmit = firstRequired < lastRequired;
   let exits: Exit[] = [{ state: graph.junction(), cost: 0 }];
   let jumps: Exit[] = [];
+  let sentenceStart = 0;
   // Arcs between junctions must lead to later ones, so those that lead back are made first, and in reverse.
   const backs = parts.map(() => graph.junction()).reverse();
   const closingTalk = graph.state(TALK);
@@ -89,7 +94,11 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
     for (const { state, cost, linked, unsaid } of ends)
       if (!linked && !unsaid) graph.arc(state, backs[index]!, cost + back);
     graph.arc(backs[index]!, gap.start);
-    if (index > 0) graph.arc(backs[index]!, backs[index - 1]!, passed);
+    // Readers go back a sentence or two, or to the top. A cost for each sentence keeps the rest out of the beam.
+    const startsSentence = parts[index - 1]?.boundary === 'sentence' && index - sentenceStart >= SENTENCE_WORDS;
+    if (startsSentence) sentenceStart = index;
+    if (index > 0) graph.arc(backs[index]!, backs[index - 1]!, passed + (startsSentence ? costs.back : 0));
+    if (startsSentence) graph.arc(backs[index]!, backs[0]!, RESTART_WORDS * costs.wordPassed);
     jumps = mayOmit
       ? [
           { state: gap.end, cost: costs.jump },

@@ -51,7 +51,7 @@ const costsSchema = z.object({
   skippedPhone: cost,
   /** Skipping a run of words, such as a line. */
   jump: cost,
-  /** Going back to a word that was read. */
+  /** Going back to a word that was read, and again for each sentence's start that this passes. */
   back: cost,
   /** The same after the prompt's last word, where a remark is likelier. */
   backFromEnd: cost,

@@ -11,31 +11,35 @@ import type { Recording } from './recordings.ts';
 import type { Setting } from './setting.ts';
 import { joined } from './sizes.ts';
 import { atMost, type Table } from './tables.ts';
-import { median, medianMs, medianOf, requireScored, timeMs } from './timing.ts';
+import { median, medianMs, requireScored, timeMs } from './timing.ts';
 
 const SHORT_PASSAGE_SECONDS = 30;
 const ROUNDS = 5;
+const ISOLATES = 11;
 const BETWEEN_SENTENCES_MS = 200;
 
 /** Of a checkout's Worker, which has started but has had no request. */
 async function firstRequestMs(checkout: string, { audio, text }: Recording): Promise<number> {
   const module = pathToFileURL(join(resolve(checkout), 'scripts/measure/probed-worker.ts'));
   const { KEY, startProbedWorker }: typeof probed = await import(module.href);
-  return medianOf(ROUNDS, async () => {
-    const worker = await startProbedWorker();
-    const client = new Phonemark({ url: (await worker.ready).href, key: KEY, retries: 0 });
-    return timeMs(() => client.assess({ audio, text }).then(requireScored)).finally(() => worker.dispose());
-  });
+  const worker = await startProbedWorker();
+  const client = new Phonemark({ url: (await worker.ready).href, key: KEY, retries: 0 });
+  return timeMs(() => client.assess({ audio, text }).then(requireScored)).finally(() => worker.dispose());
 }
 
+/** The two checkouts take turns, so that a slow spell slows both. */
 async function firstRequests(sentence: Recording, release?: string): Promise<Table> {
-  const ms = await firstRequestMs(ROOT, sentence);
-  const row = ['first request of a new isolate, a sentence', ms];
+  const [ours, theirs]: [number[], number[]] = [[], []];
+  while (ours.length < ISOLATES) {
+    ours.push(await firstRequestMs(ROOT, sentence));
+    if (release) theirs.push(await firstRequestMs(release, sentence));
+  }
+  const row = ['first request of a new isolate, a sentence', median(ours)];
   if (!release) return [row];
-  const before = await firstRequestMs(release, sentence);
+  const ratio = median(ours.map((ms, round) => ms / theirs[round]!));
   return [
-    ['the first request of release 0.3.0', before],
-    [...row, ms / before, atMost(0.67, ms / before)],
+    ['the first request of release 0.3.0', median(theirs)],
+    [...row, ratio, atMost(0.67, ratio)],
   ];
 }
 

@@ -6,7 +6,7 @@
 import { attend, configureAttention } from './attention';
 import { byteLayerSize, byteProduct } from './byte-product';
 import { BANDS, BLOCK, FRAMES, reserve } from './layout';
-import { addShare, gelu, quantise, rescale, shorten, standardise } from './rows';
+import { addShare, gelu, logSoftmax, quantise, rescale, shorten, standardise } from './rows';
 import { shortLayerSize, shortProduct } from './short-product';
 
 export { useSumBits } from './byte-product';
@@ -211,10 +211,10 @@ export function weights(): usize {
 }
 
 /**
- * Returns the address of f32[frames][outputs]. Products round `frames` up to four: the rows past the end hold whatever
- * was there, and no real row reads them.
+ * Returns the address of f32[frames][outputs]. Each row begins with two sets of log probabilities, of `classes` each.
+ * Products round `frames` up to four: the rows past the end hold whatever was there, and no real row reads them.
  */
-export function encode(frames: i32): usize {
+export function encode(frames: i32, classes: i32): usize {
   cursor = top;
   const shares = take(SHARES_BYTES); // f32[layers + 2]
   const pairs = (frames + 1) / 2;
@@ -234,5 +234,9 @@ export function encode(frames: i32): usize {
   shorten(mixed, frames * width, MIX_LEVELS, state);
   const last = take(shortLayerSize(width, outputs));
   shortProduct(state, width * 2, frames, width, last, outputs, projected, outputs * 4);
+  for (let row = projected; row < projected + frames * outputs * 4; row += outputs * 4) {
+    logSoftmax(row, classes, line);
+    logSoftmax(row + classes * 4, classes, line);
+  }
   return projected;
 }

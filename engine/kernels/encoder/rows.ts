@@ -72,11 +72,15 @@ export function gelu(x: usize, length: i32): void {
 /** 2^x from -1/2 to 1/2, highest power first. */
 const POWER = memory.data<f32>([0.00967087, 0.05587624, 0.2402221, 0.69312719, 1]);
 
-/** x = 2^(x - max x); returns their sum. Here the length is a multiple of 4. */
-export function exponentials(x: usize, length: i32): f32 {
+function largest(x: usize, length: i32): f32 {
   let most = v128.load(x);
   for (let i = 16; i < length * 4; i += 16) most = f32x4.pmax(most, v128.load(x + i));
-  most = f32x4.splat(greatest(most));
+  return greatest(most);
+}
+
+/** x = 2^(x - max x); returns their sum. Here the length is a multiple of 4. */
+export function exponentials(x: usize, length: i32): f32 {
+  const most = f32x4.splat(largest(x, length));
   // Any smaller, and products with it could be denormal, which is slow.
   const least = f32x4.splat(-40);
   const rounder = f32x4.splat(ROUNDER);
@@ -91,6 +95,14 @@ export function exponentials(x: usize, length: i32): f32 {
     sums = f32x4.add(sums, value);
   }
   return total(sums);
+}
+
+/** x = x - ln(sum of e^x). Here too the length is a multiple of 4. `spare` is as long. */
+export function logSoftmax(x: usize, length: i32, spare: usize): void {
+  memory.fill(spare, 0, length * 4);
+  addShare(x, length, Mathf.LOG2E, spare);
+  const logTotal = f32x4.splat(largest(x, length) + Mathf.log(exponentials(spare, length)));
+  for (let at = x; at < x + length * 4; at += 16) v128.store(at, f32x4.sub(v128.load(at), logTotal));
 }
 
 function level(x: usize, low: v128, perStep: v128, rounder: v128): v128 {

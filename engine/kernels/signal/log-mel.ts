@@ -56,7 +56,7 @@ function fourLogs(x: v128): v128 {
 }
 
 /**
- * samples and frames as for `frameLevels`; features: f32[80][frames].
+ * samples as for `frameLevels`; features: f32[80][frames]; frames is a multiple of 4.
  * speechLevel is the variance of the recording's loud frames.
  */
 export function logMel(samples: usize, frames: i32, speechLevel: f32, features: usize): void {

@@ -31,10 +31,32 @@ function fourSamples(samples: usize, i: i32): v128 {
   return f32x4.mul(f32x4.convert_i32x4_s(integers), f32x4.splat(1.0 / 32768));
 }
 
-function fourMeans(samples: usize): v128 {
-  let sum = f32x4.splat(0);
-  for (let i = 0; i < WINDOW; i++) sum = f32x4.add(sum, fourSamples(samples, i));
-  return f32x4.div(sum, f32x4.splat(f32(WINDOW)));
+function windowSum(first: usize): i32 {
+  let sums = i32x4.splat(0);
+  for (let at = first; at < first + WINDOW * 2; at += 16)
+    sums = i32x4.add(sums, i32x4.extadd_pairwise_i16x8_s(v128.load(at)));
+  sums = i32x4.add(sums, i32x4.shuffle(sums, sums, 2, 3, 0, 1));
+  return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+}
+
+/** Two squares together fill 32 bits, with no sign. */
+function windowSquares(first: usize): i64 {
+  let sums = i64x2.splat(0);
+  for (let at = first; at < first + WINDOW * 2; at += 16) {
+    const pairs = i32x4.dot_i16x8_s(v128.load(at), v128.load(at));
+    sums = i64x2.add(sums, i64x2.add(i64x2.extend_low_i32x4_u(pairs), i64x2.extend_high_i32x4_u(pairs)));
+  }
+  return i64x2.extract_lane(sums, 0) + i64x2.extract_lane(sums, 1);
+}
+
+function fourMeans(first: usize): v128 {
+  const sums = i32x4(
+    windowSum(first),
+    windowSum(first + HOP * 2),
+    windowSum(first + HOP * 4),
+    windowSum(first + HOP * 6),
+  );
+  return f32x4.div(f32x4.convert_i32x4_s(sums), f32x4.splat(f32(WINDOW * 32768)));
 }
 
 /** Radix-2 decimation in time, in place, on input in bit-reversed order. */
@@ -77,18 +99,14 @@ function fillPowers(): void {
 
 /**
  * The variance of each frame's samples.
- * samples: i16[(frames - 1) * 160 + 400]; levels: f32[frames]; frames is a multiple of 4.
+ * samples: i16[(frames - 1) * 160 + 400]; levels: f32[frames].
  */
 export function frameLevels(samples: usize, frames: i32, levels: usize): void {
-  for (let frame = 0; frame < frames; frame += 4) {
+  const full = f64(WINDOW * 32768);
+  for (let frame = 0; frame < frames; frame++) {
     const first = samples + frame * HOP * 2;
-    const mean = fourMeans(first);
-    let sum = f32x4.splat(0);
-    for (let i = 0; i < WINDOW; i++) {
-      const centred = f32x4.sub(fourSamples(first, i), mean);
-      sum = f32x4.add(sum, f32x4.mul(centred, centred));
-    }
-    v128.store(levels + frame * 4, f32x4.div(sum, f32x4.splat(f32(WINDOW))));
+    const sum = i64(windowSum(first));
+    store<f32>(levels + frame * 4, f32(f64(WINDOW * windowSquares(first) - sum * sum) / (full * full)));
   }
 }
 

@@ -185,6 +185,31 @@ test('when a pupil repeats a sentence after a teacher, the pupil is judged', () 
   expect(words.map(({ startFrame }) => startFrame > teacher.frames + 10)).toEqual([true, true, true, true]);
 });
 
+describe('in a passage of 40 sentences', async () => {
+  const random = new Random(3);
+  const sentence = () =>
+    `${random
+      .shuffled(WORDS.map(({ text }) => text))
+      .slice(0, 5)
+      .join(' ')}.`;
+  const prompt = await read(Array.from({ length: 40 }, sentence).join(' '));
+
+  test.each([
+    ['two sentences', 190],
+    ['five sentences', 175],
+    ['to the top', 0],
+  ])('a reader who goes back %s is judged on the later pass', (_, first) => {
+    const once = said(prompt);
+    const words = heard(prompt, once, pause(30), said(prompt.slice(first))).filter(({ kind }) => kind === 'read');
+    expect(words.map(({ startFrame }) => startFrame > once.frames + 10)).toEqual(prompt.map((_, at) => at >= first));
+  });
+
+  test('one who goes back beyond the beam loses no word', () => {
+    const findings = heard(prompt, said(prompt.slice(0, 150)), pause(30), said(prompt.slice(70)));
+    expect(summary(findings.filter(({ kind }) => kind !== 'inserted'))).toEqual(allRead(prompt));
+  });
+});
+
 test('whatever is said for a prompt of one word is a try at it', () =>
   forAll(fc.constantFrom(...WORDS), fc.constantFrom(...WORDS), (asked, spoken) => {
     expect(heard([asked], said([spoken])).filter(({ kind }) => kind === 'read')).toHaveLength(1);
