@@ -14,6 +14,12 @@ export interface Allowance {
   linked: boolean;
 }
 
+/** The phones that the word before can end with, and that the next can begin with. */
+export interface Neighbours {
+  previous?: readonly Phone[];
+  next: readonly Phone[];
+}
+
 type Conditions = Partial<Record<'after' | 'before' | 'beyond' | 'words' | 'unless', string>> & { vowel?: number };
 
 const EDGE = '#';
@@ -57,11 +63,20 @@ function matches(list: Set<string> | undefined, symbol = EDGE): boolean {
   return !list || list.has(symbol) || list.has(withoutStress(symbol));
 }
 
+function touches(list: Set<string> | undefined, phones: readonly Phone[]): boolean {
+  return phones.some((phone) => list?.has(EDGE + phone));
+}
+
 function vowelCount(transcription: string): number {
   return transcription.match(/\b[AEIOU]/g)?.length ?? 0;
 }
 
-function allowancesIn(accent: AccentTag, spoken: string, transcription: string, next: readonly Phone[]): Allowance[][] {
+function allowancesIn(
+  accent: AccentTag,
+  spoken: string,
+  transcription: string,
+  { previous = [], next }: Neighbours,
+): Allowance[][] {
   const { rules } = compiled.get(accent)!;
   // Rules about weak vowels are about longer words: some lexicons write stress 0 on every monosyllable.
   const vowels = vowelCount(transcription);
@@ -72,11 +87,12 @@ function allowancesIn(accent: AccentTag, spoken: string, transcription: string, 
       const as = rule.as === '-' ? null : (rule.as as Phone);
       if (/\d/.test(rule.phone) && rule.phone !== symbol) return [];
       if (vowel && vowel !== vowelCount(written.slice(0, index + 1).join(' '))) return [];
-      if (!matches(after, phones[index - 1]) || !matches(beyond, phones[index + 2]) || !holdsIn(spoken)) return [];
+      const follows = matches(after, phones[index - 1]) || (index === 0 && touches(after, previous));
+      if (!follows || !matches(beyond, phones[index + 2]) || !holdsIn(spoken)) return [];
       // A word with a vowel always keeps one, so it can never vanish.
       if (as === null && vowels === 0) return [];
       if (matches(before, phones[index + 1])) return [{ rule: rule.name, as, linked: false }];
-      const linked = index === phones.length - 1 && next.some((phone) => before?.has(EDGE + phone));
+      const linked = index === phones.length - 1 && touches(before, next);
       return linked ? [{ rule: rule.name, as, linked }] : [];
     }),
   );
@@ -84,15 +100,15 @@ function allowancesIn(accent: AccentTag, spoken: string, transcription: string, 
 
 /**
  * For each sound of one of a word's pronunciations. Only the accents that have this pronunciation add their rules:
- * British "court" sounds like American "caught", and is still not "cot". The next word can begin with `nextPhones`.
+ * British "court" sounds like American "caught", and is still not "cot".
  */
 export function allowances(
   { spoken, transcriptions }: Pick<PromptWord, 'spoken' | 'transcriptions'>,
   sounds: readonly Sound[],
-  nextPhones: readonly Phone[],
+  neighbours: Neighbours,
 ): Allowance[][] {
   const byAccent = transcriptionsOf(transcriptions, formatSounds(sounds)).map(([accent, transcription]) =>
-    allowancesIn(accent, spoken, transcription, nextPhones),
+    allowancesIn(accent, spoken, transcription, neighbours),
   );
   return sounds.map((_, index) => {
     const all = byAccent.flatMap((found) => found[index]!).sort((a, b) => Number(a.linked) - Number(b.linked));

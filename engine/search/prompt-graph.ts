@@ -9,7 +9,7 @@
 //
 // A word that is linked to the next goes straight to the gap's end. A path may stop in any gap.
 
-import type { Phone } from '../../shared/phones.ts';
+import { type Phone, parseSounds } from '../../shared/phones.ts';
 import type { PromptPart } from '../artifacts.ts';
 import type { Graph } from '../kernels/kernels.ts';
 import { sum } from '../numbers.ts';
@@ -46,6 +46,12 @@ function followingPhones(parts: readonly PromptPart[]): Phone[][] {
     following[index - 1] = optional ? [...new Set([...own, ...following[index]!])] : own;
   }
   return following;
+}
+
+/** Those that run on into the next part. */
+function lastPhones(part?: PromptPart): Phone[] {
+  if (!part || part.boundary) return [];
+  return part.readings.flatMap((words) => words.at(-1)!.pronunciations.map((one) => parseSounds(one).at(-1)!.phone));
 }
 
 export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptGraph {
@@ -88,7 +94,8 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
 
     // An optional part costs what an added word does, so that it is found only where it was said.
     const entry = { state: gap.end, cost: part.optional ? costs.otherSpeech : 0 };
-    const ends = graph.readings(part, { index, entry, following: following[index]! });
+    const beside = { previous: lastPhones(parts[index - 1]), next: following[index]! };
+    const ends = graph.readings(part, { index, entry, beside });
     const passed = part.optional ? 0 : costs.wordPassed;
     const back = index < lastRequired ? costs.back : costs.backFromEnd;
     for (const { state, cost, linked, unsaid } of ends)
@@ -123,7 +130,7 @@ export function promptGraph(parts: readonly PromptPart[], costs: Costs): PromptG
 /** One part, which must be read once and fill all of the frames. */
 export function partGraph(part: PromptPart, index: number, costs: Costs): PromptGraph {
   const graph = new WordGraph(costs);
-  const ends = graph.readings(part, { index, entry: { state: graph.junction(), cost: 0 }, following: [] });
+  const ends = graph.readings(part, { index, entry: { state: graph.junction(), cost: 0 }, beside: { next: [] } });
   const end = graph.junction();
   for (const { state, cost } of ends) graph.arc(state, end, cost);
   graph.final(end);

@@ -4,7 +4,7 @@
 import { isVowel, PHONE_ID, type Phone, parseSounds, SILENCE, type Sound } from '../../shared/phones.ts';
 import type { PromptPart, PromptWord } from '../artifacts.ts';
 import { soundsOf } from '../prompt/accents.ts';
-import { type Allowance, allowances } from '../prompt/accepted-speech.ts';
+import { type Allowance, allowances, type Neighbours } from '../prompt/accepted-speech.ts';
 import { GUESSED, HESITATION, OTHER_SPEECH } from './emissions.ts';
 import { GraphBuilder } from './graph-builder.ts';
 import type { Costs } from './settings.ts';
@@ -104,10 +104,10 @@ export class WordGraph extends GraphBuilder {
     return { start, pause, end };
   }
 
-  /** Every reading of the part numbered `index`. `following` are the phones that the next word can begin with. */
+  /** Every reading of the part numbered `index`. */
   readings(
     { readings, optional }: PromptPart,
-    { index, entry, following }: { index: number; entry: Exit; following: readonly Phone[] },
+    { index, entry, beside }: { index: number; entry: Exit; beside: Neighbours },
   ): Exit[] {
     const nodes = wordLattice(readings);
     const arrivals = new Map<LatticeNode, Exit[]>(nodes.map((node) => [node, []]));
@@ -115,11 +115,12 @@ export class WordGraph extends GraphBuilder {
       if (node.next.length === 0) continue;
       const startsPart = node === nodes[0];
       const from = startsPart ? entry : { state: this.gap(arrivals.get(node)!).end, cost: 0 };
+      const previous = startsPart ? beside.previous : [];
       for (const { word, node: target } of node.next) {
-        const next = [...firstPhones(target.next.map((edge) => edge.word)), ...(target.isEnd ? following : [])];
+        const next = [...firstPhones(target.next.map((edge) => edge.word)), ...(target.isEnd ? beside.next : [])];
         for (const pronunciation of word.pronunciations) {
           const sounds = soundsOf(word, pronunciation);
-          const allowed = word.guessed ? sounds.map(() => []) : allowances(word, sounds, next);
+          const allowed = word.guessed ? sounds.map(() => []) : allowances(word, sounds, { previous, next });
           const variant = { part: index, startsPart, word, sounds, allowed };
           // Half of an optional word could be found in any "um".
           arrivals.get(target)!.push(...this.#variant(from, variant, !word.guessed && !optional));

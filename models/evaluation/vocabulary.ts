@@ -83,7 +83,7 @@ export class Vocabulary {
     const [own, next] = (await this.#engine.readPrompt({ text })).map(({ readings }): PromptWord => readings[0]![0]!);
     const nextPhones = next?.pronunciations.map((one) => parseSounds(one)[0]!.phone) ?? [];
     const ways = own!.pronunciations.map(parseSounds).flatMap((sounds) =>
-      allowances(own!, sounds, nextPhones)
+      allowances(own!, sounds, { next: nextPhones })
         .map((others, index) => [sounds[index]!.phone, ...others.map(({ as }) => as)])
         .reduce(
           (starts, choices) => starts.flatMap((start) => choices.map((phone) => (phone ? `${start} ${phone}` : start))),

@@ -26,6 +26,8 @@ SAMPLES = {
     "test/fixtures/silent-letter.flac": "aɪ stˈʌdi psaɪkˈɒlədʒi at kˈɒlɪdʒ.",
     # Please walk five kilometers, it is unimportant, with "place", "kilometer" and "important".
     "test/fixtures/near-words.flac": "plˈeɪs wˈɔːk fˈaɪv kɪlˈɒmɪtə, ɪt ɪz ɪmpˈɔːtənt.",
+    # The last letter is Z, with no voice in the long hiss before "ed".
+    "test/fixtures/long-hiss.flac": "ðə lˈast lˈɛtəɹ ɪz sˈɛd.",
     # Um.
     "test/fixtures/um.flac": "ˈʌmm.",
 }

@@ -94,6 +94,12 @@ describe('one fault does not spoil its neighbours', () => {
     expect(word(assessment, 'psychology').insertedPhones).toEqual([{ phone: 'P', ipa: 'p', before: 0 }]);
   });
 
+  test('a Z may lose its voice where it runs on from another, and not after a comma', async () => {
+    const samples = await samplesOf('test/fixtures/long-hiss.flac');
+    expect(faults(await assess(samples, 'The last letter is Z.'))).toEqual([]);
+    expect(faults(await assess(samples, 'The last letter is, Z.'))).toEqual(['z:mispronounced']);
+  });
+
   test('a near vowel, an unsaid plural of a unit, and an unsaid prefix', async () => {
     const samples = await samplesOf('test/fixtures/near-words.flac');
     expect(faults(await assess(samples, 'Place walk five kilometer, it is important.'))).toEqual([]);

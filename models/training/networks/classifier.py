@@ -1,7 +1,10 @@
 """The per-phone classifier. docs/models.md lists its inputs and outputs.
 
 It is small, and each output moves only one way with each piece of evidence, so more evidence of an error can never
-make a phone more right."""
+make a phone more right.
+
+The runtime compiles each kind of operator in a first request, so the large ones are kept out of the graph: Cast, Clip,
+Gemm, Pad and Split."""
 
 from collections.abc import Sequence
 
@@ -33,8 +36,17 @@ def squash(x: Tensor) -> Tensor:
     return x.sign() * torch.log(1 + x.abs())
 
 
+def _at_least(x: Tensor, least: float) -> Tensor:
+    return x.maximum(torch.full((), least))
+
+
+class _Linear(nn.Linear):
+    def forward(self, x: Tensor) -> Tensor:
+        return x @ self.weight.T + self.bias
+
+
 def _is_asked(phones: Tensor) -> Tensor:
-    """[phones, CLASSES]. With no cast: the runtime's is so large that compiling it would slow a first request."""
+    """[phones, CLASSES]."""
     return torch.arange(CLASSES, dtype=phones.dtype) == phones[:, None]
 
 
@@ -65,10 +77,11 @@ class SoundHead(nn.Module):
         self.columns = [names.index(name) for name in ("fit", "unsaid", "unsaidAffix")]
         self.log_priors = nn.Buffer(log_priors)
         self.pair_biases = nn.Parameter(torch.zeros(SILENCE, CLASSES))
-        self.phone_biases = nn.Parameter(torch.zeros(SILENCE, len(_PLACE) + 1))
+        self.phone_slopes = nn.Parameter(torch.zeros(SILENCE, len(_PLACE)))
+        self.phone_biases = nn.Parameter(torch.zeros(SILENCE, 1))
         # Each has a row for another phone, and one for nothing.
         self.kinds = nn.Buffer(functional.one_hot((torch.arange(CLASSES) == SILENCE).long()).T.float())
-        self.biases, self.worth = nn.Linear(len(_PLACE), 2), nn.Linear(len(_PLACE), 2, bias=False)
+        self.biases, self.worth = _Linear(len(_PLACE), 2), nn.Linear(len(_PLACE), 2, bias=False)
         self.slopes = nn.Parameter(torch.zeros(8, 2))
         for values in (*self.biases.parameters(), self.worth.weight):
             nn.init.zeros_(values)
@@ -89,8 +102,10 @@ class SoundHead(nn.Module):
         ]
         slopes = functional.softplus(self.slopes) @ self.kinds
         evidence = sum(sign * slope for sign, slope in zip(signs, slopes.unbind(), strict=True))
-        own = (self.phone_biases[phones] * functional.pad(place, (0, 1), value=1.0)).sum(1, keepdim=True)
-        priors = (self.log_priors + self.pair_biases)[phones] + self.biases(place) @ self.kinds + own
+        own = (self.phone_slopes[phones] * place).sum(1, keepdim=True)
+        priors = (
+            (self.log_priors + self.pair_biases + self.phone_biases)[phones] + self.biases(place) @ self.kinds + own
+        )
         log_odds = torch.where(gains > NO_GAIN, priors + (self.worth(place) @ self.kinds).exp() * evidence, _NEVER)
         return torch.where(_is_asked(phones), 0.0, log_odds)
 
@@ -124,7 +139,7 @@ class ExaminerHead(nn.Module):
         self.place = _Columns(names, _PLACE, examples)
         signs = len(_GOOD_SIGNS) + len(_BAD_SIGNS) + 2
         self.into, self.out = _Rising(signs, _HIDDEN), _Rising(_HIDDEN + signs, len(RATINGS))
-        self.place_biases = nn.Linear(len(_PLACE), _HIDDEN)
+        self.place_biases = _Linear(len(_PLACE), _HIDDEN)
         self.phone_biases = nn.Parameter(torch.zeros(SILENCE, _HIDDEN))
         self.biases = nn.Parameter(torch.tensor([3.0, 3, 2.5, 1.2, 1.2]))
         self.directions = nn.Buffer(torch.tensor([-1.0 if name == "errorProbability" else 1 for name in RATINGS]))
@@ -133,7 +148,7 @@ class ExaminerHead(nn.Module):
     def forward(self, phones: Tensor, features: Tensor, log_odds: Tensor) -> Tensor:
         weighed = log_odds + (self.usual_gravity + self.gravity).index_select(0, phones)
         wrong = torch.stack([wrong_log_odds(odds, phones) for odds in (log_odds, weighed)], 1)
-        signs = torch.cat([self.good(features), -self.bad(features), -wrong.clamp(min=-8) / 3], 1)
+        signs = torch.cat([self.good(features), -self.bad(features), -_at_least(wrong, -8.0) / 3], 1)
         hidden = (self.into(signs) + self.place_biases(self.place(features)) + self.phone_biases[phones]).tanh()
         rightness: Tensor = self.out(torch.cat([hidden, signs], 1)) + self.biases
         return rightness * self.directions
@@ -160,7 +175,7 @@ class Classifier(nn.Module):
     def forward(self, phones: Tensor, features: Tensor, gains: Tensor, fits: Tensor) -> tuple[Tensor, ...]:
         """OUTPUTS, as probabilities."""
         log_odds = self.sounds(phones, features, gains, fits)
-        ratings = self.examiner(phones, features, log_odds)
-        shares = (log_odds.softmax(1), self.stress(features).sigmoid(), *ratings.sigmoid().unbind(1))
+        ratings = self.examiner(phones, features, log_odds).sigmoid()
+        shares = (log_odds.softmax(1), self.stress(features).sigmoid(), *(ratings[:, at] for at in range(len(RATINGS))))
         # ONNX Runtime's sigmoid can pass its bounds by a rounding error.
-        return tuple(values.clamp(0, 1) for values in shares)
+        return tuple(_at_least(values, 0.0).minimum(torch.ones(())) for values in shares)

@@ -37,7 +37,7 @@ def save_folded(model: onnx.ModelProto, path: Path) -> None:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.optimized_model_filepath = str(path)
-    onnxruntime.InferenceSession(model.SerializeToString(), options)
+    onnxruntime.InferenceSession(model.SerializeToString(), options, disabled_optimizers=["MatMulAddFusion"])
 
 
 def shrink(model: onnx.ModelProto) -> onnx.ModelProto:

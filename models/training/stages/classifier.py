@@ -15,8 +15,10 @@ from stages.fit_sounds import fit_sound_head, fit_stress_head
 from stages.table import Table, is_learner, is_native, read_table
 
 # The false alarms that each threshold may cause. The first two bound "plainly wrong": natives' words in audiobooks,
-# and learners' phones that every expert passed, of which the engine flags a few more for being nearly marked.
-_NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.032
+# and learners' phones that every expert passed.
+_NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.038
+# In log odds: `standard` also flags a phone that is this near a mark, as in engine/verdict/severity.ts.
+_SHORT_OF_MARK = 0.7
 _RIGHT_WORDS_WITH_EXTRA_PHONES = {"lenient": 0.004, "standard": 0.012, "strict": 0.03}
 _RIGHT_STRESS = 0.022
 _LEAST_MARKED = 0.9
@@ -49,7 +51,8 @@ def _marking_threshold(learners: Table, marked: Tensor) -> float:
 def _thresholds(model: Classifier, learners: Table, books: Table) -> dict[str, Any]:
     ours, natives = _outputs(model, learners), _outputs(model, books)
     marking = _marking_threshold(learners, ours["errorProbability"])
-    passed = torch.where(ours["errorProbability"] >= marking, 1, ours["wrong"])[learners["rating"] == 1]
+    is_nearly_marked = ours["errorProbability"].logit() >= torch.tensor(marking).logit() - _SHORT_OF_MARK
+    passed = torch.where(is_nearly_marked, 1, ours["wrong"])[learners["rating"] == 1]
     native_words = books.pooled(natives["wrong"], "word", "amax")
     plainly = max(native_words.quantile(1 - _NATIVE_WORDS).item(), passed.quantile(1 - _PASSED_PHONES).item())
     extra = learners["extraPhoneGain"][(learners["index"] == 0) & (learners["wordRating"] == 1)]

@@ -100,9 +100,11 @@ def fit_sound_head(natives: Table) -> SoundHead:
 
     def loss() -> Tensor:
         likelihoods = head(*inputs).softmax(1).gather(1, said[:, None])[:, 0] + _WRONG_LABELS
-        shrinkage = (head.pair_biases / _PAIR_SPREAD).square().sum() + (
-            head.phone_biases / _PHONE_SPREAD
-        ).square().sum()
+        spreads = (
+            head.pair_biases / _PAIR_SPREAD,
+            torch.cat([head.phone_slopes, head.phone_biases], 1) / _PHONE_SPREAD,
+        )
+        shrinkage = sum(values.square().sum() for values in spreads)
         return torch.as_tensor((shrinkage / 2 - (weights * likelihoods.log()).sum()) / weights.sum())
 
     minimise(head, loss, 80)

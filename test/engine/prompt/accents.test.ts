@@ -13,7 +13,7 @@ async function rightWays(text, accent) {
   const [word, next] = (await read(text, { accent })).map(({ readings }) => readings[0][0]);
   const nextPhones = next?.pronunciations.map((one) => parseSounds(one)[0].phone) ?? [];
   return word.pronunciations.map(parseSounds).flatMap((sounds) =>
-    allowances(word, sounds, nextPhones)
+    allowances(word, sounds, { next: nextPhones })
       .map((others, index) => [sounds[index].phone, ...others.map(({ as }) => as ?? '')])
       .reduce((starts, phones) => starts.flatMap((start) => phones.map((phone) => `${start} ${phone}`.trim())), ['']),
   );

@@ -58,11 +58,9 @@ test('no rule lets a word lose its first phone, which the graph relies on', () =
   fc.assert(
     fc.property(sounds, sounds, (word, next) => {
       expect(
-        allowances(
-          given('word', formatSounds(word)),
-          word,
-          next.map(({ phone }) => phone),
-        )[0].filter(({ as }) => as === null),
+        allowances(given('word', formatSounds(word)), word, { next: next.map(({ phone }) => phone) })[0].filter(
+          ({ as }) => as === null,
+        ),
       ).toEqual([]);
     }),
     { numRuns: 2000 },
@@ -82,7 +80,7 @@ test.each([
   ['sheep', 'SH IY0 P', '', ''],
 ])('%s (%s) before "%s" may have: %s', (spoken, phones, next, expected) => {
   const word = parseSounds(phones);
-  const found = allowances(given(spoken, phones), word, next ? [next] : []).flatMap((all, i) =>
+  const found = allowances(given(spoken, phones), word, { next: next ? [next] : [] }).flatMap((all, i) =>
     all.map(({ as }) => `${word[i].phone}>${as ?? '-'}`),
   );
   expect([...new Set(found)].join(' ')).toBe(expected);

@@ -147,7 +147,7 @@ export function matchTrials(
     'a third of the words wrong': 2.5,
     'halting, with every word wrong': 2,
     'the start of a sentence': 0.5,
-    'another sentence': 1.8,
+    'another sentence': 2.2,
     'another sentence, by a middling reader': 0.5,
     'another sentence, by an unclear reader': 0.05,
     'another sentence, in noise or muffled': 0.4,
