@@ -18,7 +18,7 @@ from stages.table import Table, is_learner, is_native, read_table
 # and learners' phones that every expert passed.
 _NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.038
 # In log odds: `standard` also flags a phone that is this near a mark, as in engine/verdict/severity.ts.
-_SHORT_OF_MARK = 0.7
+_SHORT_OF_MARK = 0.6
 _RIGHT_WORDS_WITH_EXTRA_PHONES = {"lenient": 0.004, "standard": 0.012, "strict": 0.03}
 _RIGHT_STRESS = 0.022
 _LEAST_MARKED = 0.9

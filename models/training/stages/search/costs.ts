@@ -34,7 +34,7 @@ export const STARTING_COSTS: Costs = {
   pause: 1.25,
   hesitation: 6.25,
   allowance: 1.88,
-  unsaid: 10.63,
+  unsaid: 8.5,
   unsaidSyllable: 6.5,
   unsaidFurther: 3.13,
   addedSound: 6,
