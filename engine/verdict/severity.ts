@@ -10,7 +10,7 @@ export const PASS_MARKS: Record<Strictness, number> = { lenient: 50, standard: 6
 const STRICTEST_FIRST = ['strict', 'standard', 'lenient'] as const;
 
 /** How far short of an examiner's mark a phone is flagged, in log odds. */
-const SHORT_OF_MARK: Record<Strictness, number> = { strict: 1.3, standard: 0.6, lenient: 0 };
+const SHORT_OF_MARK: Record<Strictness, number> = { strict: 1, standard: 0.3, lenient: 0 };
 
 /** From `value` on, the score is `below` or less. Just before it, the score is `above`. */
 type Step = [value: number, above: number, below: number];

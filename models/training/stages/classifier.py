@@ -18,10 +18,9 @@ from stages.table import Table, is_learner, is_native, read_table
 # and learners' phones that every expert passed.
 _NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.038
 # In log odds: `standard` also flags a phone that is this near a mark, as in engine/verdict/severity.ts.
-_SHORT_OF_MARK = 0.6
+_SHORT_OF_MARK = 0.3
 _RIGHT_WORDS_WITH_EXTRA_PHONES = {"lenient": 0.004, "standard": 0.012, "strict": 0.03}
 _RIGHT_STRESS = 0.022
-_LEAST_MARKED = 0.9
 _CUTS = torch.linspace(0.02, 0.98, 97)
 
 
@@ -39,12 +38,12 @@ def _f1(truth: Tensor, probabilities: Tensor) -> Tensor:
 
 def _marking_threshold(learners: Table, marked: Tensor) -> float:
     """The best for phone F1 and word F1 together, over a stretch of its neighbours. Words correct a minute are
-    counted by it, so it must also mark nearly as many words as the experts."""
+    counted by it, so it must also mark as many words as the experts."""
     truth = (learners["rating"] < MARKED_BELOW) & (learners["rating"] != UNKNOWN)
     word_truth, word_marked = (learners.pooled(values.float(), "word", "amax") for values in (truth, marked))
     sums = _f1(truth, marked) + _f1(word_truth > 0, word_marked)
     smoothed = torch.avg_pool1d(sums[None], 15, 1, 7)[0]
-    marks_enough = (word_marked >= _CUTS[:, None]).sum(1) >= _LEAST_MARKED * word_truth.sum()
+    marks_enough = (word_marked >= _CUTS[:, None]).sum(1) >= word_truth.sum()
     return float(_CUTS[(smoothed * marks_enough).argmax()])
 
 

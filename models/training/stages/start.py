@@ -15,7 +15,7 @@ from stages.loop import save_weights
 # The files' names in git, which are hashes of their bytes.
 PINNED = {
     "acoustic": "dc493e31e3d7ab3c460258496877592bd741e844",
-    "manifest": "d2271bea509bb4d3f05104526360f558b32e3c2b",
+    "manifest": "c1d7ac800dc18907bba6675c87da9be2ed6803ea",
 }
 
 

@@ -141,7 +141,7 @@ export function matchTrials(
     'a true reading': 2,
     'a weak reading': 6,
     'a weak reading, in noise or muffled': 6,
-    'a weak reading, with a word or two right': 1.2,
+    'a weak reading, with a word or two right': 0.3,
     'a word alone': 2,
     'a word after a sentence': 0.5,
     'a third of the words wrong': 2.5,
