@@ -58,6 +58,8 @@ async function report(name: string, measure: () => Promise<Table>): Promise<void
 }
 
 endWorkerdWithThisProcess();
+// Each Worker that is started leaves a folder to remove at the exit.
+process.setMaxListeners(Infinity);
 const setting = await setUp(corpus);
 const speech = corpus ? "speechocean762's test speakers" : 'synthetic sentences';
 await report('setting', async () => [
