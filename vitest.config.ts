@@ -4,7 +4,6 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { cloudflareTest, readD1Migrations } from '@cloudflare/vitest-plugin';
 import { defineConfig } from 'vitest/config';
-import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { LATE_OPTIMISING } from './engine/hosts/node-command.ts';
 
 process.env.WRANGLER_SEND_METRICS = 'false';
@@ -45,18 +44,8 @@ const needsWorkerd = (path: string): boolean =>
   /^import .*('cloudflare:|support\/worker|\/functions\/|\.wasm';)/m.test(readFileSync(path, 'utf8'));
 const inWorkerd = globSync('test/{engine,functions,models}/**/*.test.ts').filter(needsWorkerd);
 
-/** Tests in workerd wait on alarms while others work, and the engine's are short enough to fill the end. */
-const ORDER = ['workerd', 'node', 'engine'];
-
-class WaitingFirst extends BaseSequencer {
-  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    return (await super.sort(files)).sort((a, b) => ORDER.indexOf(a.project.name) - ORDER.indexOf(b.project.name));
-  }
-}
-
 export default defineConfig({
   test: {
-    sequence: { sequencer: WaitingFirst },
     silent: 'passed-only',
     // One more than there are cores, because some tests wait on alarms and retries.
     maxWorkers: availableParallelism() + 1,
