@@ -40,6 +40,7 @@ function difference(lag: i32): f32 {
 }
 
 function framePitch(): f32 {
+  level();
   let running: f32 = 0;
   let deepest: f32 = 1;
   for (let lag = 1; lag <= LONGEST + 1; lag++) {
@@ -117,7 +118,6 @@ function level(): void {
 export function pitch(samples: usize, frames: i32, quietest: f32, hertz: usize): void {
   for (let frame = 0; frame < frames; frame++) {
     halve(samples + frame * HOP * 2);
-    level();
     const isQuiet = swing((SPAN - MIDDLE) / 2, (SPAN + MIDDLE) / 2) < quietest * HALVED_SCALE;
     store<f32>(hertz + frame * 4, isQuiet ? 0 : framePitch());
   }
