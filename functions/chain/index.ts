@@ -1,6 +1,7 @@
 import { DurableObject } from 'cloudflare:workers';
 import type { Assessment, Summary } from '../../shared/assessment.ts';
 import { Problem } from '../../shared/problem.ts';
+import { sleep } from '../../shared/sleep.ts';
 import { holdBackLongWork, letLongWorkGoOn } from '../isolate/turns.ts';
 import { isInline, type Payloads, receiveInline, receiveStreams } from './hand-over.ts';
 import { deletePersonalData, Outbox, type Recipient } from './outbox.ts';
@@ -275,8 +276,8 @@ export class AssessmentChain extends DurableObject<Cloudflare.Env> {
     return this.#sending;
   }
 
-  /** No caller waits for the database or a webhook. An alarm is set already, in case this dies. */
+  /** The caller's answer goes first, and waits for no database or webhook. An alarm is set already, in case this dies. */
   #sendSoon(): void {
-    this.ctx.waitUntil(this.#send());
+    this.ctx.waitUntil(sleep(0).then(() => this.#send()));
   }
 }

@@ -28,9 +28,12 @@ export async function samplesOf(path) {
   return (await decode(await file(path))).samples;
 }
 
-export function call(path, init = {}) {
+export async function call(path, init = {}) {
   const headers = { Authorization: 'Bearer test-key', ...init.headers };
-  return exports.default.fetch(`http://phonemark${path}`, { ...init, headers });
+  const response = await exports.default.fetch(`http://phonemark${path}`, { ...init, headers });
+  // As while an answer crosses a network, the outbox gets a turn to begin, and one to finish.
+  if (init.method === 'POST') for (const _ of [1, 2]) await sleep(0);
+  return response;
 }
 
 export function form(fields) {
