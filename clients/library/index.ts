@@ -72,8 +72,8 @@ function formOf({ audio, ...fields }: AssessRequest): FormData {
   for (const [name, value] of Object.entries(fields)) {
     if (value === undefined || value === null) continue;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
-    // As a file, because a form's plain fields have their line ends rewritten, which would move the spans.
-    form.append(name, isNative ? text : new Blob([text]));
+    // Several lines go as a file: a form's plain fields have their line ends rewritten, which would move the spans.
+    form.append(name, isNative || !/[\r\n]/.test(text) ? text : new Blob([text]));
   }
   form.append(
     'audio',
