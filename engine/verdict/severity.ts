@@ -5,12 +5,13 @@
 import type { Strictness } from '../../shared/assessment.ts';
 import type { Thresholds } from '../manifest.ts';
 import { logit, sigmoid } from '../numbers.ts';
+import shortOfMark from './short-of-mark.json' with { type: 'json' };
 
 export const PASS_MARKS: Record<Strictness, number> = { lenient: 50, standard: 60, strict: 70 };
 const STRICTEST_FIRST = ['strict', 'standard', 'lenient'] as const;
 
-/** How far short of an examiner's mark a phone is flagged, in log odds. */
-const SHORT_OF_MARK: Record<Strictness, number> = { strict: 1, standard: 0.3, lenient: 0 };
+/** How far short of an examiner's mark a phone is flagged, in log odds. The recipe's thresholds allow for it. */
+const SHORT_OF_MARK: Record<Strictness, number> = shortOfMark;
 
 /** From `value` on, the score is `below` or less. Just before it, the score is `above`. */
 type Step = [value: number, above: number, below: number];

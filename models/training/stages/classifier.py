@@ -10,6 +10,7 @@ from torch import Tensor
 from data.clips import UNKNOWN
 from networks.classifier import INPUTS, OUTPUTS, Classifier
 from networks.export_onnx import save_folded, to_onnx
+from phones import ROOT
 from stages.fit_ratings import MARKED_BELOW, fit_examiner_head, fit_fluency
 from stages.fit_sounds import fit_sound_head, fit_stress_head
 from stages.table import Table, is_learner, is_native, read_table
@@ -17,8 +18,8 @@ from stages.table import Table, is_learner, is_native, read_table
 # The false alarms that each threshold may cause. The first two bound "plainly wrong": natives' words in audiobooks,
 # and learners' phones that every expert passed.
 _NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.038
-# In log odds: `standard` also flags a phone that is this near a mark, as in engine/verdict/severity.ts.
-_SHORT_OF_MARK = 0.3
+# In log odds: `standard` also flags a phone that is this near a mark.
+_SHORT_OF_MARK = json.loads((ROOT / "engine/verdict/short-of-mark.json").read_text())["standard"]
 _RIGHT_WORDS_WITH_EXTRA_PHONES = {"lenient": 0.004, "standard": 0.012, "strict": 0.03}
 _RIGHT_STRESS = 0.022
 _CUTS = torch.linspace(0.02, 0.98, 97)
