@@ -20,6 +20,7 @@ export function firstWord(after: string): string {
 
 /** Whether a noun may come next, as it does after "5 km" in "5 km race" and "5 km long road". */
 export function beginsWithNoun(after: string): boolean {
+  if (/^[\n\t][A-Z]/.test(after)) return false;
   const word = firstWord(after.replace(/^-/, ' '));
   if (isIn('dimensions', word)) return beginsWithNoun(after.slice(word.length + 1));
   return (

@@ -1,4 +1,4 @@
-// Stage directions, references, hints and footnote marks. A parenthesis that is part of its sentence must be read.
+// Stage directions, references, hints, footers and footnote marks. A parenthesis that is part of its sentence must be read.
 
 import type { Span } from '../../../shared/assessment.ts';
 import { stemSpellings } from '../stems.ts';
@@ -6,9 +6,9 @@ import { isIn } from '../word-classes.ts';
 
 const BRACKETED = /\[[^[\]]{1,400}\]|\{[^{}]{1,400}\}|<[A-Za-z][a-z ]{1,40}>|\(((?:[^()]|\([^()]{0,40}\)){1,400})\)/g;
 const BETWEEN_SENTENCES = /(^|\n|[.!?:\]]["”']?|(^|\s)\w{1,3}\))[ \t]*$/;
-/** Marks for a question, a source and its year, a part of speech, who is spoken to and how, or a respelling. */
+/** Marks for a question, a source and its year, a dictionary's labels, a repeat, who is spoken to and how, or a respelling. */
 const NOTE =
-  /^(\d+(\.5)? ?(marks?|points?|pts?|words|min\w*)\b|[A-Z][^()]{1,60}[ ,](1[5-9]|20)\d\d[a-z]?\b|(n|v|v[it]|adj|adv|prep|conj|pron|pl|noun|verb|adjective|adverb|informal|formal|BrE|AmE)\b\.?$|T ?\/ ?F$|to ([A-Z]\w+|\w+self|the (class|audience))$|(\w+ly,? ?){1,2}$|pronounced |([a-z]+-)*[A-Z]{2,}(-[a-z]+)+$|([a-z]+-)+[A-Z]{2,}$)/;
+  /^(\d+(\.5)? ?(marks?|points?|pts?|words|min\w*)\b|[A-Z][^()]{1,60}[ ,](1[5-9]|20)\d\d[a-z]?\b|((n|v|v[it]|adj|adv|prep|conj|pron|pl|sing|phr|noun|verb|adjective|adverb|informal|formal|[CU]|BrE|AmE|UK|US|[x×] ?\d)\b[.,/ ]*)+$|T ?\/ ?F$|to ([A-Z]\w+|\w+self|the (class|audience))$|(\w+ly,? ?){1,2}$|pronounced |([a-z]+-)*[A-Z]{2,}(-[a-z]+)+$|([a-z]+-)+[A-Z]{2,}$)/;
 /** "[1]" is bracketed too. A raised number that has lost its place in pasting touches its word: "the house.12". */
 const FOOTNOTE_MARK =
   /(?<=[a-z]{2}[.,;!?]["”']?|[a-z][.!?]?["”)]|[a-z]{4})(?<!\b(?:fig|vol|no|pp|ch|ex|pg|rs)\.)\^?\d{1,2}(?=[.,]?(?:\s|$))/gi;
@@ -30,7 +30,7 @@ export function isDirection(words: string, before: string): boolean {
 
 function isAside(words: string, before: string, after: string): boolean {
   const all = words.toLowerCase().match(/[a-z]+/g) ?? [];
-  const isHint = /(_|\.{4}) ?$/.test(before) || /^ ?(_|\.{4})/.test(after);
+  const isHint = /(_|\.{4})[^\n.!?]*$/.test(before) || /^ ?(_|\.{4})/.test(after);
   const isAction =
     /^[A-Z].*[a-z][.!]$|^(He|She) [a-z]+s\b/.test(words) ||
     (all.length <= 6 && all.slice(0, all[0] === 'with' ? 4 : 2).some(isDirectionWord));
@@ -48,9 +48,15 @@ export function findAsides(text: string, labels: readonly Span[]): Span[] {
     const isOptional =
       words === undefined ||
       (spokenLines.has(lineOf(index)) && /^[a-z]{2}/i.test(words)) ||
-      isAside(words, text.slice(Math.max(index - 20, 0), index), text.slice(end, end + 5));
+      isAside(words, text.slice(Math.max(index - 80, 0), index), text.slice(end, end + 5));
     return isOptional ? [[index, end]] : [];
   });
+}
+
+/** A copyright line, and "Page 3 of 12". */
+export function findFooters(text: string): Span[] {
+  const footers = text.matchAll(/^[^\n.!?]{0,40}©.{0,120}$|\bPage \d+ of \d+(?! [a-z])\b/gm);
+  return [...footers].map(({ index, 0: written }) => [index, index + written.length]);
 }
 
 export function findFootnoteMarks(text: string): Span[] {

@@ -5,14 +5,20 @@ import { isIn } from '../word-classes.ts';
 
 const TITLE = '(?:Mrs?|Ms|Dr|Prof|St|MRS?|MS|DR)\\.';
 const LINE = String.raw`(?<=(?:^|[\n\t|])[ ·]{0,8})`;
-const LINE_OR_SENTENCE = String.raw`(?:${LINE}|(?<=(?:(?<!\b${TITLE})(?<=[.!?])["”']?|[\])]| ) ))`;
+const LINE_OR_SENTENCE = String.raw`(?:${LINE}|(?<=(?:(?<!\b${TITLE})(?<=[.!?])["”']?|[\])_]| ) ))`;
 const NAME = String.raw`(?:${TITLE}|[A-Za-z][\w'-]{0,24})(?:(?:,? | ?[&/] ?)(?:${TITLE}|#?[\w'-]{1,25})){0,4}`;
+const SENTENCE = String.raw`["“]?[A-Z][^\n\t–—]{0,200}?(?:(?<![A-Z])[.!?,]| [a-z]+ [a-z])`;
 const DIRECTION = String.raw`(?: ?[([][^()[\]\n]{1,80}[)\]])?`;
 
 const WITH_COLON = new RegExp(String.raw`${LINE_OR_SENTENCE}(${NAME})${DIRECTION} ?:(?![\d/])`, 'g');
 /** A play sets its speakers in capitals; some books put a dash or a tab after them. */
 const WITHOUT_COLON = new RegExp(
-  String.raw`${LINE}(?:(?:${TITLE} )?[A-Z]{2,}(?: [A-Z]{2,}){0,2}${DIRECTION}(?:\.\s|\n| {2}|\t)(?=\s{0,8}\W?[A-Z](?:'| ?[a-z]))|(?:${TITLE} )?[A-Z][a-z]+(?: ?[–—] ?| - |\t)(?=["“]?[A-Z]))`,
+  String.raw`${LINE}(?:(?:${TITLE} )?[A-Z]{2,}(?: [A-Z]{2,}){0,2}${DIRECTION}(?:\.\s|\n| {2}|\t)(?=\s{0,8}\W?[A-Z](?:'| ?[a-z]))|(?:${TITLE} )?[A-Z][a-z]+(?: ?[–—] ?| - |\t)(?=${SENTENCE}))`,
+  'g',
+);
+/** A textbook sets its speakers in bold, which pasting loses: "Tom Where are you?" */
+const UNMARKED = new RegExp(
+  String.raw`${LINE}((?:(?:Mrs?|Ms|Miss|Dr)\.? )?[A-Z][A-Za-z]{0,24})(?=\s{1,3}(?=${SENTENCE})["“]?([A-Za-z]+))`,
   'g',
 );
 const NUMBER = String.raw`(?:#? ?\d{1,3}(?:\.\d{1,2})?[a-h]?| (?:[A-H]|[IVX]{1,4}))\b`;
@@ -33,6 +39,17 @@ function namesSpeaker(name: string, timesUsed: number): boolean {
   return isRole || timesUsed > 1 || words.every((word) => /^[A-Z\d#]/.test(word));
 }
 
+/** A name does not run on into "Where" or "Hello". One that does, and opens several lines, shows that this is a dialogue. */
+function unmarkedSpeakers(text: string): RegExpExecArray[] {
+  const opensSpeech = (word?: string): boolean => isIn('functionWords', word) || isIn('greetings', word);
+  const lines = [...text.matchAll(UNMARKED)].filter(([name]) => !opensSpeech(name));
+  const speakers = [...Map.groupBy(lines, ([name]) => name).values()].filter((turns) =>
+    turns.some(([, , next]) => opensSpeech(next)),
+  );
+  const isDialogue = speakers.some((turns) => turns.length > 1 && turns.some(([, , next]) => next !== 'I'));
+  return isDialogue ? speakers.flat() : [];
+}
+
 function isHeading([written, word, sign, short, runsOn]: RegExpExecArray): boolean {
   if (sign || short || (/^(Q|A(?=\d+$))/.test(written) && word?.length === 1)) return true;
   // "Part 2 is harder" is a sentence, and "No. I am" an answer.
@@ -46,6 +63,7 @@ export function findLabels(text: string): Span[] {
   return [
     ...withColon.filter(([, name = '']) => namesSpeaker(name, uses.get(name)!.length)),
     ...text.matchAll(WITHOUT_COLON),
+    ...unmarkedSpeakers(text),
     ...[...text.matchAll(HEADING)].filter(isHeading),
   ].map(({ index, 0: written }) => [index, index + written.length]);
 }

@@ -48,6 +48,7 @@ function capitals(
   const places = owned(placesNamed(letters, before, after));
   if (places.length) return [names, ...places, ...(known && (shouting || isIn('functionWords', word)) ? [word] : [])];
   if (soundsLikeItsLetters(letters.toLowerCase(), lexicon)) return [names];
+  if (known && letters.length < 4 && /^\d/.test(after)) return [names, word];
   if (/^(US|UN|WHO|IT)$/.test(letters) && /^(the|an)$/i.test(lastWord(before))) return [names];
   // "WHO" and "US" are words in a shouted sentence, and may be either among small letters.
   if (known) return letters.length > 4 || (shouting && !/^U[SN]$/.test(letters)) ? [word] : [word, names];
@@ -86,13 +87,13 @@ function abbreviation(
 export function abbreviationRules(lexicon: Dictionary): Rule[] {
   return [
     rule(
-      String.raw`([a-z]{1,3})\.(?= ?\d)|no(?= \d)`,
-      ([, key = 'no']) => beforeNumbers.get(key.toLowerCase()) ?? [],
+      String.raw`([a-z]{1,3})\.(?= ?\d)|(?:no(?= )|pg?|ex|ch|fig)(?= ?\d)`,
+      ([written = '', key = written]) => beforeNumbers.get(key.toLowerCase()) ?? [],
       'i',
     ),
     // A word list: "apple n.", "run (v)".
     rule(
-      String.raw`(?<=[a-z)\].,/] {1,8}|[(/])([a-z]{1,4})(?:\.|(?<=\(\w+)(?=\)))(?![a-z])`,
+      String.raw`(?<=[a-z)\].,/] {1,40}|[(/])([a-z]{1,4})(?:\.|(?<=\(\w+)(?=\)))(?![a-z])`,
       ([, key = ''], before, after) =>
         (/^ [A-Z]/.test(after) && key === 'v') || /\b(letter|and|or|of|by|is) $/.test(before)
           ? []

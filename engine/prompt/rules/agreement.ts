@@ -1,6 +1,7 @@
 // Singular or plural: "five dollars", but "one dollar" and "a five dollar bill".
 
-import { beginsWithNoun } from '../word-classes.ts';
+import { beginsWithNoun, isIn } from '../word-classes.ts';
+import tables from './abbreviations.json' with { type: 'json' };
 
 /** An amount as it is written, and the text on either side of it and its unit. */
 export interface Amount {
@@ -16,6 +17,22 @@ export function singular(name: string): string {
 
 export function plural(name: string): string {
   return name.replace(/[()]|\w+\//g, '');
+}
+
+export function isPlural(word: string): boolean {
+  return /[^isu]s$|^(people|children|(wo)?men|feet)$/.test(word) && !isIn('functionWords', word);
+}
+
+export function beginsWithUnit(after: string): boolean {
+  const [, word = ''] = /^ ?([a-z]+|[%°])(?!')/i.exec(after) ?? [];
+  return word === '%' || Object.hasOwn(tables.units, word.length > 1 ? word.toLowerCase() : word);
+}
+
+/** Whether a number counts what follows it, as in "250 g" and "2 large eggs". */
+export function isCounting(after: string): boolean {
+  const words = /^( [a-z-]+){0,3}/.exec(after)![0].split(' ');
+  const head = words.find((word) => isIn('functionWords', word) || isPlural(word));
+  return beginsWithUnit(after) || isPlural(head ?? '');
 }
 
 /** The forms of a unit's name that are right after this amount. A learner's dropped S must not be among them. */

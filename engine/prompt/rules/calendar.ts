@@ -1,13 +1,13 @@
 // Dates and times.
 
-import { beginsWithNoun } from '../word-classes.ts';
-import { cardinal, join, ordinal, pair, quantity, year } from './numerals.ts';
+import { isCounting } from './agreement.ts';
+import { cardinal, join, ordinal, pair, quantity, SCALE, year } from './numerals.ts';
 import { type Rule, rule } from './rule.ts';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 export const MONTH = `(?:${MONTHS.flatMap((month) => [month, `${month.slice(0, 3)}\\.?`]).join('|')}|sept\\.?)`;
 const WEEKDAY = String.raw`(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tues?|wed|thur?s?|fri|sat|sun)\.?)`;
-const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?`;
+const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?: ?(?:st|nd|rd|th))?`;
 const UNTIL = ' ?(?:[-–]|to|and|or) ?';
 
 function relativeTime(hour: number, minute: number): string[] {
@@ -36,7 +36,12 @@ function time([, hours = '', minutes = '', seconds]: (string | undefined)[]): st
   }
   if (minute) return [...join(named, pair(minute)), ...relativeTime(hour, minute)];
   const noon = hour % 12 ? [] : hour === 12 ? ['noon', 'twelve noon'] : ['midnight'];
-  return [...join(face(hour), ["o'clock", '']), ...join(named, ['hundred', '']), ...noon];
+  return [
+    ...join(face(hour), ["o'clock", '']),
+    ...named,
+    ...join(hours.length > 1 ? named.slice(0, -1) : [], 'hundred'),
+    ...noon,
+  ];
 }
 
 /** None unless the month and day can be. */
@@ -55,6 +60,14 @@ function day(written: string, before: string, ending: string[]): string[] {
   return /\d$/.test(written) ? [...named, ...cardinal(value)] : named;
 }
 
+/** "7.30" is a time in a timetable, and a number in a sum. */
+export const DOTTED_TIME = rule(String.raw`([01]?\d|2[0-4])\.([0-5]\d)(?![\d%]|\.\d)`, (groups, before, after) => {
+  if (/^ ?[ap]\.?m\b/i.test(after)) return time(groups);
+  const isIntroduced = /\b(at|by|from|to|till|until|before|after|around|about|is|it's|and) $|\d[-–]$/i.test(before);
+  const isRound = /^(?!0\.).*[05]$/.test(groups[0]!) && !isCounting(after) && !new RegExp(`^ ${SCALE}`).test(after);
+  return isIntroduced || isRound ? [...quantity(groups[0]!), ...time(groups)] : [];
+});
+
 export const CALENDAR_RULES: Rule[] = [
   rule(String.raw`(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)`, ([, y, , m, d]) => date(Number(m), Number(d), y)),
   rule(String.raw`(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)`, ([, a, , b, y]) => [
@@ -64,13 +77,8 @@ export const CALENDAR_RULES: Rule[] = [
   rule(String.raw`(1[5-9]\d\d|20\d\d)/(\d{4}|\d\d)(?!\d)`, ([, first, second]) =>
     join(year(Number(first)).slice(0, 2), ['', 'to', 'slash'], year(Number(second)).slice(0, 2)),
   ),
-  rule(String.raw`([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?!\d)`, time),
-  rule(String.raw`([01]?\d|2[0-4])\.([0-5]\d)(?![\d%]|\.\d)`, (groups, before, after) => {
-    if (/^ ?[ap]\.?m\b/i.test(after)) return time(groups);
-    return /\b(at|by|from|to|till|until|before|after|around|about|is|it's|and) $|\d[-–]$/i.test(before)
-      ? [...quantity(groups[0]!), ...time(groups)]
-      : [];
-  }),
+  rule(String.raw`([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?!\d|,\d{3})`, time),
+  DOTTED_TIME,
   rule(
     String.raw`(?<=\d ?)(?:([ap])\.m\b\.?|([ap])m\b)`,
     ([, dotted, plain]) => [`${(dotted ?? plain)!.toUpperCase()} M`],
@@ -80,7 +88,7 @@ export const CALENDAR_RULES: Rule[] = [
   rule(
     String.raw`(?<=\b(?:in|since|until|till|during|year|${MONTH}(?: ${DAY})?,?) )(?:1[1-9]|20)\d\d(?![\w%°]|[.,-]\d)`,
     ([written], _, after) =>
-      beginsWithNoun(after) || /^ (of|[a-z])\b(?<! [ai])/.test(after)
+      isCounting(after) || /^ (of|[a-z])\b(?<! [ai])/.test(after)
         ? []
         : year(Number(written)).filter((reading) => !/^(one|a) /.test(reading)),
     'i',

@@ -3,7 +3,8 @@
 import type { Dictionary } from '../stems.ts';
 import { firstWord, isIn, lastWord } from '../word-classes.ts';
 import tables from './abbreviations.json' with { type: 'json' };
-import { cardinal, join, ordinal, roman, romanValue, spelled } from './numerals.ts';
+import { DOTTED_TIME } from './calendar.ts';
+import { cardinal, digitByDigit, join, ordinal, roman, romanValue, spelled } from './numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
 
 const compass = table(tables.compass);
@@ -20,7 +21,7 @@ export function numeralAfter(letters: string, before: string): string[] {
 /** Whether an "a" is the letter, which is never "uh". The article always has something after it that can begin a noun phrase. */
 function isLetterA(written: string, before: string, after: string): boolean {
   const next = firstWord(after);
-  const isInSeries = /^((,? (and|or|to) |, | ?[-–/&] ?)[b-z](?![a-z'])| b c\b)/i.test(after);
+  const isInSeries = /^((,? (and|or|to) |, | ?[-–/&] ?)[b-z](?![a-z'])| [b-z] [b-z]\b)/i.test(after);
   const isInSum =
     new RegExp(`^ ?${OPERATOR}|^${POWER}|^\\d`).test(after) || new RegExp(`(\\d|${OPERATOR})$`).test(before);
   const hasNoNoun =
@@ -53,6 +54,11 @@ export function letterRules(lexicon: Dictionary): Rule[] {
     rule("(?:i{2,3}|iv|vi{1,3}|ix|x(?:i{2,3}|iv|vi{0,3}|ix))(?![A-Za-z'])", ([letters = '']) =>
       cardinal(romanValue(letters.toUpperCase())),
     ),
+    // Letters that a lesson names: "-ed", "'th'".
+    rule(
+      String.raw`(?<=(?:^|[\s(/])-)[a-z]{2,4}\b|(?<=['"“])(?<![A-Za-z].)[a-z]{2}(?=['"”](?![a-z]))`,
+      ([letters = '']) => (isIn('functionWords', letters) ? [] : [spelled(letters), letters]),
+    ),
     // The letters of a formula: "mc²", "F = ma", "3xy".
     rule(
       String.raw`(?:[a-z]{2,3}(?=${POWER}| ?[=+] ?(?:\d|[a-z]{1,2}\b))|(?<=\d|\b(?:[A-Za-z]|\d+)${POWER}? ?[=+] ?)[a-z]{2,3})(?![A-Za-z'])`,
@@ -80,9 +86,10 @@ export function letterRules(lexicon: Dictionary): Rule[] {
 
 /** For "1.", "2.3", "(b)" and "iv)". */
 export const MARKER_RULES: Rule[] = [
+  DOTTED_TIME,
   rule(String.raw`(?<![\d.])\d{1,3}`, ([digits]) => join(['', 'number'], cardinal(Number(digits)).slice(0, 2))),
   rule(String.raw`(\.)?(\d{1,3})`, ([, point, digits]) =>
-    join(point ? ['point', ''] : '', cardinal(Number(digits)).slice(0, 1)),
+    join(point ? ['point', ''] : '', [cardinal(Number(digits))[0]!, ...digitByDigit(digits!)]),
   ),
   rule('[ivx]+', ([letters = '']) => [...roman(letters.toUpperCase()).slice(0, 1), spelled(letters)], 'i'),
   rule('[a-z]', ([name = '']) => [spelled(name)], 'i'),

@@ -1,5 +1,7 @@
 // Fractions, ordinals, telephone numbers and other numbers.
 
+import { isIn } from '../word-classes.ts';
+import { beginsWithUnit, isCounting } from './agreement.ts';
 import { date } from './calendar.ts';
 import {
   bareNumber,
@@ -23,8 +25,13 @@ function slashed([, top = '', bottom = '']: string[], before: string, after: str
   const a = Number(top);
   const b = Number(bottom);
   const listed = join(cardinal(a).slice(0, 1), cardinal(b).slice(0, 1));
-  if (a >= b) return [...listed, ...fraction(a, b), ...date(a, b), ...date(b, a)];
-  if (/\d[ -]+$/.test(before)) return join(['and', ''], fraction(a, b));
+  const divided = join(cardinal(a).slice(0, 1), 'divided by', cardinal(b).slice(0, 1));
+  if (a >= b) return [...listed, ...fraction(a, b), ...divided, ...date(a, b), ...date(b, a)];
+  if (/\d[ -]+$/.test(before))
+    return join(
+      ['and', ''],
+      fraction(a, b).filter((reading) => !/^(half|quarter)/.test(reading)),
+    );
   // "3/4 cup" is also "three quarters of a cup".
   const ofOne = /^ ?[a-z]/.test(after) ? join(fraction(a, b).slice(0, 2), ['of a', 'of an']) : [];
   return [
@@ -60,9 +67,16 @@ function plural([, digits = '']: string[]): string[] {
   return [...plurals, ...(digits === '100' ? ['hundreds'] : digits === '1000' ? ['thousands'] : []), ...seconds];
 }
 
+/** A room or a flight is said digit by digit. An amount, a round number or a year is not. */
+function mayBeCode(written: string, before: string, after: string): boolean {
+  const isNamed = (before.match(/[a-z]+/gi) ?? []).slice(-3).some((word) => isIn('coded', word));
+  if (isNamed || /(\b[A-Z]{1,3}|#|\d) ?$/.test(before) || /^ \d/.test(after)) return true;
+  return !isCounting(after) && !/^(1[5-9]|20)\d\d$|^\d0+$/.test(written);
+}
+
 export const NUMBER_RULES: Rule[] = [
   rule(
-    String.raw`(?:\+\d{1,3}[ -]?|1-)?(?:\(\d{3}\) ?|\d{3}[-.])?\d{3}-\d{4}(?!\d)|(?:\+\d{1,3}|0\d{2,4})(?:[ -]\d{2,6}){2,4}(?!\d)`,
+    String.raw`(?:\+\d{1,3}[ -]?|1-)?(?:\(\d{3}\) ?|\d{3}[-.])?\d{3}-\d{4}(?!\d)|(?:\+\d{1,3}|0\d{2,4})(?:(?:[ -]\d{2,6}){2,4}|[ -]\d{6,7})(?!\d)`,
     phoneNumber,
   ),
   rule(String.raw`(\d{1,3})['′] ?(\d\d?)(?:"|”|″|'')?`, ([, ...lengths]) => {
@@ -75,6 +89,8 @@ export const NUMBER_RULES: Rule[] = [
     ([, digits = '']) => ordinal(Number(digits.replaceAll(',', ''))),
     'i',
   ),
+  // A raised ending comes out of a PDF with a space before it.
+  rule(String.raw`(\d{1,3}) (?:(?<=(?<!1)1 )st|(?<=2 )nd|(?<=3 )rd|th)\b`, ([, digits]) => ordinal(Number(digits))),
   rule(String.raw`'?(\d{1,4})'?s\b`, plural),
   rule(String.raw`'(\d\d)\b(?!')`, ([, digits]) => [pair(Number(digits))]),
   rule(String.raw`(?<!\d,)(?:[1-9]\d{0,2}(?:\.\d{3})+,\d+|\d+,\d\d?|0,\d+)(?!,?\d)`, decimalComma),
@@ -89,8 +105,9 @@ export const NUMBER_RULES: Rule[] = [
   ),
   rule(String.raw`(?<![\w.])\.\d+`, ([written = '']) => quantity(written)),
   rule(String.raw`${NUMBER}(?= ${SCALE})|\d\d?\.5(?= ?[a-z])`, ([written = '']) => scaled(written)),
-  rule(NUMBER, ([written = ''], before) => [
-    ...bareNumber(written),
+  rule(NUMBER, ([written = ''], before, after) => [
+    ...bareNumber(written, mayBeCode(written, before, after)),
+    ...(written === '1' && beginsWithUnit(after) ? [/^ ?(oz|h)/.test(after) ? 'an' : 'a'] : []),
     ...(written === '0' && /\d[-–:]$/.test(before) ? ['nil', 'nothing'] : []),
   ]),
 ];

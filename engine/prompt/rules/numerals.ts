@@ -8,7 +8,7 @@ const LONGEST_CARDINAL_DIGITS = 15;
 
 export const SCALE = '(?:[Hh]undred|[Tt]housand|(?:[Mm]|[Bb]|[Tt]r)illion)';
 /** With commas in the Western or the Indian way, or with spaces where it could not be two numbers. */
-export const NUMBER = String.raw`(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9]\d?(?:,\d\d)+,\d{3}|[1-9]\d{0,2}(?:(?: \d{3}){2,}| 0\d\d)(?!\d)|\d+)(?:\.\d+)?`;
+export const NUMBER = String.raw`(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9]\d?(?:,\d\d)+,\d{3}|(?:(?<!\d )[1-9]\d?(?: \d{3}){2,}|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d)(?!\d)|\d+)(?:\.\d+)?`;
 
 /** Letters, said by their names. */
 export function spelled(letters: string): string {
@@ -107,12 +107,12 @@ export function withDecimalPoint(written: string): string {
 }
 
 /** A number with nothing to say what it is: a quantity, a year, a room or a code. */
-export function bareNumber(written: string): string[] {
+export function bareNumber(written: string, mayBeCode = true): string[] {
   if (/^0\d$/.test(written)) return [...digitByDigit(written), ...withDoubles(written), ...cardinal(Number(written))];
   if (/^0\d+$/.test(written)) return [...digitByDigit(written), ...withDoubles(written)];
   if (!/^[1-9]\d{2,}$/.test(written)) return quantity(written);
   const codes = [...digitByDigit(written), ...(/^(1[1-9]|20)\d\d$|000$/.test(written) ? [] : withDoubles(written))];
-  return [...(written.length <= 4 ? year(Number(written)) : quantity(written)), ...codes];
+  return [...(written.length <= 4 ? year(Number(written)) : quantity(written)), ...(mayBeCode ? codes : [])];
 }
 
 export function fraction(top: number, bottom: number): string[] {

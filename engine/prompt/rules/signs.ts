@@ -46,6 +46,7 @@ function raised([written = '']: string[], before: string, after: string): string
 function dash(_: string[], before: string, after: string): string[] {
   const minus = ['minus', 'take away'];
   if (/^[^a-z]*(\b[a-z]\b[^a-z]*)*(=|\bequals\b)/.test(after.split(/[,;]|\. /)[0]!)) return minus;
+  if (/((?<![A-Za-z])[xyn]|(?<![A-Za-z])[a-z][²³]) ?$/.test(before)) return minus;
   if (!/\d/.test(before.slice(-6)) || /^\d+\/\d/.test(after)) return [];
   return [
     'to',
@@ -68,13 +69,20 @@ export const SIGN_RULES: Rule[] = [
   rule(String.raw`(?<=\d ?)~(?= ?\d)|(?<=[A-Za-z])–(?=[A-Z])|(?<=\bA)-(?=Z\b)|(?<=\d):(?=\d)`, () => ['to', '']),
   rule(String.raw`(?<![\w)%-])[-–](?=${CURRENCY}?\.?\d)`, () => ['minus', 'negative']),
   rule(String.raw`(?<=\b[A-D])[-–](?=[.,;)]| [a-z]|$)`, () => ['minus', '']),
-  rule(String.raw`(?<=${LENGTH} ?)[xX*](?= ?[\d(])|(?<=\d)x\b`, () => ['times', 'by', 'multiplied by', 'X']),
+  rule(String.raw`(?<=${LENGTH} ?)[xX*](?= ?[\d(])|(?<=\d)x\b(?! ?[-–−+=/)²³^])`, () => [
+    'times',
+    'by',
+    'multiplied by',
+    'X',
+  ]),
   rule(String.raw`(?<=\d ?)·(?= ?\d)`, () => ['point', 'times', '']),
-  rule(String.raw`(?<=\d ?)/(?= ?\d)`, () => ['divided by', 'over', 'slash', '']),
+  rule(String.raw`(?<=${OPERAND} ?)/(?= ?\(?\d)`, () => ['divided by', 'over', 'slash', '']),
+  rule(String.raw`(?<=\b[fg])\((?=\w\))`, () => ['of', '']),
+  rule(String.raw`(?<=[\d)])\((?=\w{1,3} ?[-–−+])`, () => ['times', '']),
   rule(String.raw`(?<=\d ?[a-z]*)/(?=[a-z])`, () => ['per', 'a', 'an']),
-  rule('(?<=[A-Za-z]\\.?)/(?=[A-Za-z])', () => ['or', 'slash', '']),
+  rule('(?<=[A-Za-z]\\.? ?)/(?= ?[A-Za-z])', () => ['or', 'slash', '']),
   // Between words, a sign is as likely to be layout: "big = large", "Home > News".
-  rule('(?<=[A-Za-z]{2} ?)=(?= ?[A-Za-z]{3})', () => ['equals', 'means', 'is', '']),
+  rule("(?<=[A-Za-z'][A-Za-z] ?)=(?= ?(?:[A-Za-z]{3}|[A-Za-z]{1,2} [a-z]{2}))", () => ['equals', 'means', 'is', '']),
   rule('(?<=[A-Za-z]{2}[.,!?]? )[<>](?= [A-Za-z]{2})', ([sign = '']) => [...symbols.get(sign)!, '']),
   rule(String.raw`(?<=\b[A-G])#`, () => ['sharp']),
   rule(String.raw`#(?= ?\d)`, () => ['number']),

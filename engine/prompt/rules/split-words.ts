@@ -14,7 +14,11 @@ const BLANK_RULES: Rule[] = [
     ([written = '']) => [written.toLowerCase().replaceAll(' ', ''), ''],
     'i',
   ),
-  rule(String.raw`(?<![a-z])_(?: ?_)*(?![_a-z])(?:'s\b)?|\.{5,}|-{4,}`, () => [BLANK, ''], 'i'),
+  rule(
+    String.raw`(?<![a-z])_(?: ?_)*(?![_a-z])(?:'s\b)?|\.{5,}|-{4,}|(?<=[-−+=×÷] )[□?]|□(?= [-−+=×÷])`,
+    () => [BLANK, ''],
+    'i',
+  ),
 ];
 
 export function splitWordRules(lexicon: Dictionary): Rule[] {
@@ -56,11 +60,19 @@ export function splitWordRules(lexicon: Dictionary): Rule[] {
     ...BLANK_RULES,
     rule('(?<![a-z]_*)(?=[a-z]*_)_{0,40}[a-z][a-z_]{0,44}', masked, 'i'),
     rule('_{3,}', () => [BLANK, '']),
+    // A PDF may leave a space after a ligature: "fi rst", "diff erent".
+    rule('(?<!-)([A-Za-z]{0,20}(?:f[il]|(ff))) ([a-z]+)', ([, head = '', ff, tail = '']) => {
+      const whole = (head + tail).toLowerCase();
+      return isWord(whole) && !(ff && isWord(head.toLowerCase()) && isWord(tail)) ? [whole] : [];
+    }),
     rule(
-      String.raw`([a-z]+)-[ \t]*\n\s*([a-z]+)`,
-      ([, head = '', tail = '']) => {
+      String.raw`([a-z]+)-(\s+)([a-z]+)`,
+      ([, head = '', gap = '', tail = '']) => {
         const whole = (head + tail).toLowerCase();
-        return isWord(whole) || (!isWord(tail.toLowerCase()) && pronounce(whole, lexicon).length) ? [whole] : [];
+        if (!isWord(whole)) return !isWord(tail.toLowerCase()) && pronounce(whole, lexicon).length ? [whole] : [];
+        // Pasting may turn the line's end into a space, but the hyphen may also be a dash: "to- day".
+        const mayBeApart = !gap.includes('\n') && isWord(head.toLowerCase()) && isWord(tail.toLowerCase());
+        return mayBeApart ? [whole, `${head} ${tail}`.toLowerCase()] : [whole];
       },
       'i',
     ),

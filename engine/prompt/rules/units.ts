@@ -1,7 +1,8 @@
 // Units of measure.
 
+import { beginsWithNoun, firstWord, isIn } from '../word-classes.ts';
 import tables from './abbreviations.json' with { type: 'json' };
-import { agreeing, plural, singular } from './agreement.ts';
+import { agreeing, isCounting, plural, singular } from './agreement.ts';
 import { join, SCALE } from './numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
 
@@ -9,7 +10,9 @@ const units = table(tables.units);
 /** Units that are no word and no letter, and so are read as units wherever they stand. */
 const UNMISTAKABLE = /^(kms?|cm|kgs?|mg|ml|lbs?|oz|hrs?|yrs?|mph|kph|km\/hr?|° ?[CF]|kwh|kcal|tb?sp)$/i;
 /** With a capital these are no units: "In 2015 Ms Lee". */
-const NAMES = /^(Ms|Cal|Min|Mi|Ha|Gal)$/;
+const NAMES = /^(Ms|Cal|Min|Mi|Ha|Gal|St|ST)$/;
+const WEIGHT_OR_VOLUME = /^((kilo|milli)?(gram|liter)|ounce|pound|(tea|table)spoon)\(/;
+const DETERMINER = /\b(an?|the|this|my|your|his|her|our|their|each|one)( [a-z]+)? $/i;
 const AMOUNT_BEFORE = new RegExp(String.raw`((?:\d[\d.,/]*(?: ?[-–] ?| to ))?[\d.,/]*\d[⁰¹²³⁴-⁹⁻]*(?: ${SCALE})?) ?$`);
 
 /** In "10%-20%" and "5 km to 8 km", the unit may be said once. */
@@ -29,7 +32,12 @@ function namesOf(names: readonly string[], before: string, after: string): strin
       ? ['foot']
       : [];
   const amount = { amount: match[1]!, before: before.slice(0, match.index), after };
-  return [...names.flatMap((name) => agreeing(name, amount)), ...foot];
+  const readings = [...names.flatMap((name) => agreeing(name, amount)), ...foot];
+  if (!WEIGHT_OR_VOLUME.test(names[0]!) || !beginsWithNoun(after)) return readings;
+  // A recipe's "200 g flour" is "grams (of) flour", and no compound like "a 200 g bar" or "200 g bars".
+  const alone = names.flatMap((name) => agreeing(name, { ...amount, after: '' }));
+  const mayBeCompound = DETERMINER.test(amount.before) || isIn('containers', firstWord(after)) || isCounting(after);
+  return [...(mayBeCompound ? readings : alone), ...join(alone, 'of')];
 }
 
 function unit([written = '', area, name = '', power]: string[], before: string, after: string): string[] {
@@ -49,13 +57,21 @@ function inches([written = '']: string[], before: string, after: string): string
 
 export const UNIT_RULES: Rule[] = [
   rule(
-    String.raw`(?:(?<![A-Za-z'])|(?=°))(sq\.? ?)?(km/hr?|m/s|[mk]\.p\.h\.?|fl\.? ?oz|° ?[CFNSEW]|[A-Za-zµ]{1,4}|[°¢Ω])([²³]|(?<=m)(?:\^?[23]))?(?:(?![\w'])|(?<=m|ft)(?=x\d))`,
+    String.raw`(?:(?<![A-Za-z'])|(?=°))(sq\.? ?)?(km/hr?|m/s|[mk]\.p\.h\.?|fl\.? ?oz|° ?[CFNSEW]|[A-Za-zµ]{1,4}|[°¢Ω])([²³]|(?<=m)(?:\^?[23]))?(?:(?![\w']|\.[A-Z]\.)|(?<=m|ft)(?=x\d))`,
     unit,
   ),
   rule(
     String.raw`(?<=\d ?)in(?=\.? ?(?:long|wide|tall|high|deep|thick|x|by)\b|\.| ?×)|(?<=\d|ft\.? \d\d? |[x×] ?\d{1,3} )in\b`,
     (groups, before, after) => [...inches(groups, before, after), ...(before.endsWith(' ') ? ['in'] : [])],
   ),
+  rule(
+    String.raw`(?<=\d {1,2})(?:cup|(?:tea|table)spoon|gram|ounce|pound|pint|clove|slice|can|tin)s?\b`,
+    ([name = ''], _, after) => (beginsWithNoun(after) ? [name, `${name} of`] : []),
+  ),
+  rule(String.raw`(?<=degrees? )[CF]\b`, ([scale = '']) => [
+    scale,
+    ...(scale === 'C' ? ['celsius', 'centigrade'] : ['fahrenheit']),
+  ]),
   rule(String.raw`(?<=\d)(?:″|′′)`, inches),
   rule(String.raw`(?<=\d)["”]`, (groups, before, after) =>
     /^[^"“]*$/.test(before.replace(/\d"/g, '')) ? [...inches(groups, before, after), ''] : [],

@@ -18,9 +18,13 @@ function withEdges([, opening, word = '', closing]: string[], before: string, le
 export function wordRules(lexicon: Dictionary): Rule[] {
   const isWord = (word: string): boolean => lexicon.lookUp(word.toLowerCase()).length > 0;
   return [
+    // Two words in one: "student(s)", "(un)happy", "colo(u)r".
     rule(
-      String.raw`([a-z]+)\((e?s)\)`,
-      ([, word = '', ending]) => [word + ending, word].map((one) => one.toLowerCase()),
+      String.raw`([a-z]*)\(([a-z]{1,3})\)([a-z]*)`,
+      ([, head = '', letters, tail = '']) => {
+        const words = [head + letters + tail, head + tail].map((word) => word.toLowerCase());
+        return words[1]!.length > 1 && (/^e?s$/.test(letters!) || words.every(isWord)) ? words : [];
+      },
       'i',
     ),
     rule(
@@ -33,6 +37,8 @@ export function wordRules(lexicon: Dictionary): Rule[] {
       ([word = '']) => {
         const lower = word.toLowerCase();
         if (pronounce(lower, lexicon).length) return [lower];
+        // A stress mark: "ba'nana".
+        if (/'[a-z]{3}/.test(lower) && isWord(lower.replaceAll("'", ''))) return [lower.replaceAll("'", '')];
         const humps = word.split(/(?<=[a-z])(?=[A-Z])/);
         if (humps.length > 1 && humps.every(isWord)) return [humps.join(' ').toLowerCase()];
         return /^[^aeiouy']{2,5}$/.test(lower)

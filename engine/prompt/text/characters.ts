@@ -20,7 +20,7 @@ const REPLACEMENTS: [RegExp, string][] = [
   [/[•‧∙⋅・･]/u, '·'],
   [/[º˚]/u, '°'],
   [/[µμ]/u, 'µ'],
-  [/[™℠®©]/u, ' '],
+  [/[™℠®]/u, ' '],
   [/№/u, '#'],
   [/。/u, '. '],
   [/[⁄∕]/u, '/'],
@@ -43,8 +43,8 @@ const LETTERS = new Map(
 function foldCharacter(character: string): string {
   const replacement = REPLACEMENTS.find(([pattern]) => pattern.test(character));
   if (replacement) return replacement[1];
-  // Raised digits are powers or footnote marks: they must not join the number before them. Nor is ≠ an =.
-  if (/[⁰¹²³⁴-⁹⁻ⁿ′″≠]/u.test(character)) return character;
+  // Raised digits are powers or footnote marks: they must not join the number before them. Nor is ≠ an =, or © an emoji.
+  if (/[⁰¹²³⁴-⁹⁻ⁿ′″≠©]/u.test(character)) return character;
   if (/[❶-➓]/u.test(character)) return `(${((character.charCodeAt(0) - '❶'.charCodeAt(0)) % 10) + 1})`;
   if (/\p{Extended_Pictographic}/u.test(character)) return '\uFFFC';
   const plain = character.normalize('NFKD').replace(/\p{M}/gu, '');

@@ -7,7 +7,7 @@ import type { MappedText } from './mapped-text.ts';
 const UNREAD_LINE =
   /^[ \t]*(?:(?:'''|~~~)\w*|[|:][-|: ]*|[-=*~][-=*~|: ]{2,}|\[[^\]^\n]{1,80}\]: *<?(?:https?:|www\.|[/#]).*|[\d:,.]{8,} --> .*)$/gm;
 /** Quotation marks, a heading's marks, bullets and boxes to tick. */
-const LINE_MARKS = /^(?:[ \t]*(?:>(?!\d)|#{2,6}|#(?= )|[-+*](?=[ \t])|o(?=\t)|\[[ xX]\]))+|(?<= )#+$/gm;
+const LINE_MARKS = /^(?:[ \t]*(?:>(?!\d)|#{2,6}|#(?= )|[-+*](?=[ \t])|[o§](?=\t| +[A-Z][a-z])|\[[ xX]\]))+|(?<= )#+$/gm;
 const TARGET = String.raw`\((?:[^()\s]|\([^()\s]{0,80}\)){0,2000}(?: +["'][^\n()]{0,200}["'])?\)`;
 /** A picture's description and a footnote's number stay in their brackets, which make them optional. */
 const BRACKETED_LINK = new RegExp(String.raw`(?:(!)\[[^[\]]{0,300}\]|\[\[?\^?\d{1,3}\]?\])(${TARGET})`, 'dg');

@@ -14,6 +14,9 @@ const MISREAD_BYTES = /\uFFFD|â€.?|[ÂÃ][\u00A0-\u00BF]|ï»¿/;
 /** One Greek letter alone is a symbol of mathematics. */
 const READABLE = /^(?:[\w$£€¥₹₩₽¢πⁿ]|µ(?=[mgsl])|(?<![\p{L}])[αβγδεθλµρστφωΔΣΩ](?![\p{L}]))+$/u;
 const ENDLESS_WORD = new RegExp(`[a-z][a-z']{${MAX_WORD_LETTERS},}`, 'i');
+/** A PDF or a learner may put a space beside an apostrophe: "don ' t", "I 'm". */
+const LOOSE_APOSTROPHE =
+  /\b(?:I|you|s?he|it|we|they|that|there|what|let|[a-z]{2,6}n(?= ?' ?t\b))( )?'( )?(?:[smdt]|re|ve|ll)(?![\w'])/dgi;
 const MOST_NAMED = 5;
 
 export function plainText(typed: string, dictionary: Dictionary): MappedText {
@@ -25,7 +28,7 @@ export function plainText(typed: string, dictionary: Dictionary): MappedText {
     );
   }
   const folded = foldCharacters(withoutTranscriptions(withoutHtml(MappedText.of(typed))));
-  const plain = withoutMarkdown(resolveInvisibles(folded, dictionary));
+  const plain = withoutMarkdown(resolveInvisibles(folded, dictionary)).eraseGroups(LOOSE_APOSTROPHE);
 
   const foreign = [...plain.text.matchAll(/[\p{L}\p{Nd}\p{Sc}]+/gu)].filter(([word]) => !READABLE.test(word));
   if (foreign.length) {

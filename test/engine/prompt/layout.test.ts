@@ -25,6 +25,13 @@ describe('layout may go unread, and may be read', () => {
     ['Q5. Feed the hens', 'question five', 'q five'],
     ['Question 5: feed the hens', 'question five'],
     ['Exercise 2\nFeed the hens', 'exercise two'],
+    ['2B Feed the hens', 'two b'],
+    ['7/ Feed the hens', 'seven'],
+    ['7-Feed the hens', 'seven'],
+    ['☐ 7. Feed the hens', 'seven'],
+    ['( ) 7. Feed the hens', 'seven'],
+    ['🔊 2.14 Feed the hens', 'two point one four', 'two point fourteen'],
+    ['6.30 Feed the hens', 'six thirty', 'half past six'],
     ['Ana: feed the hens', 'ana'],
     ['Ana：feed the hens', 'ana'],
     ['**Mrs. Hill:** feed the hens', 'missus hill'],
@@ -62,6 +69,14 @@ describe('layout may go unread, and may be read', () => {
     'feed the (6) ______ (fat) hens',
     'feed __3__ the .......... hens',
     'feed v. the hens n.',
+    'feed (phr v, UK) the hens (n, C) (x2)',
+    '____ feed the hens (must)',
+    '1 feed\n2 the\n3 hens',
+    '7 a Feed\nb The hens',
+    'A feed B the C hens',
+    '0:00\nfeed\n0:04\nthe hens',
+    '§\tFeed the hens',
+    'feed the hens\nPage 3 of 12\n© Hill Press 2019',
   ])('%j', async (text) => {
     expect(await required(text)).toBe('feed the hens');
   });
@@ -91,6 +106,15 @@ test.each([
   ['The hens (all of them brown) ran', 'the hens all of them brown ran'],
   ['Feed them *slowly*', 'feed them slowly'],
   ['2 eggs\n3 cups', 'two eggs three cups'],
+  ['1 onion\n2 large eggs\n3 tbsp', 'one onion two large eggs three tablespoons'],
+  ['1 to 5\n2 to 6', 'one to five two to six'],
+  ['1 x 2\n2 x 2', 'one times two two times two'],
+  ["1 o'clock\n2 o'clock", "one o'clock two o'clock"],
+  ['1 cat, 2 fish, 3 sheep', 'one cat two fish three sheep'],
+  ['Buy - Bought - Bought', 'buy bought bought'],
+  ['Monday\tArt\tMusic', 'monday art music'],
+  ['Harry Hill ran.\nHarry Hill fell.', 'harry hill ran harry hill fell'],
+  ['Suddenly I ran.\nSuddenly I fell.', 'suddenly i ran suddenly i fell'],
   ['40 Romans came', 'forty romans came'],
   ['I am 9. She is 10.', 'i am nine she is ten'],
   ['A is for ant.\nB is for bee.', 'a is for ant b is for bee'],
@@ -100,6 +124,30 @@ test.each([
   ['(two hens)', 'two hens'],
   ['12.', 'twelve'],
 ])('text that looks like layout must be read: %j', async (text, words) => {
+  expect(await required(text)).toBe(words);
+});
+
+test.each(['1 hens\n2 ducks\n3 pigs', '1 hen 2 duck 3 pig', '1 feed hens\n2 get eggs\n3 milk cows\n4 cut logs'])(
+  'the numbers of %j are a list',
+  async (text) => {
+    expect(await required(text)).toBe(text.match(/[a-z]+/g).join(' '));
+  },
+);
+
+test.each([' ', '\n'])('speakers need no colon, with %j after their names', async (gap) => {
+  const dialogue = 'Ana_Hi, Ben.\nMr Hill_Hello.\nAna_Where is it?'.replaceAll('_', gap);
+  expect(await required(dialogue)).toBe('hi ben hello where is it');
+});
+
+test.each([
+  ['the infor- mation', 'the information'],
+  ['the ﬁ rst diff erent offi ce', 'the first different office'],
+  ['the staff room is off ice', 'the staff room is off ice'],
+  ["I 'm sure it' s fine, don ' t go", "i'm sure it's fine don't go"],
+  ['the 21 st and 4 th', 'the twenty first and fourth'],
+  ["a ba'nana", 'a banana'],
+  ['hedgehog /ˈhedʒhɒɡ/ n. an animal', 'hedgehog an animal'],
+])('what pasting broke is mended: %j', async (text, words) => {
   expect(await required(text)).toBe(words);
 });
 
