@@ -54,11 +54,14 @@ export function letterRules(lexicon: Dictionary): Rule[] {
     rule("(?:i{2,3}|iv|vi{1,3}|ix|x(?:i{2,3}|iv|vi{0,3}|ix))(?![A-Za-z'])", ([letters = '']) =>
       cardinal(romanValue(letters.toUpperCase())),
     ),
-    // Letters that a lesson names: "-ed", "'th'".
-    rule(
-      String.raw`(?<=(?:^|[\s(/])-)[a-z]{2,4}\b|(?<=['"“])(?<![A-Za-z].)[a-z]{2}(?=['"”](?![a-z]))`,
-      ([letters = '']) => (isIn('functionWords', letters) ? [] : [spelled(letters), letters]),
+    // Letters that a lesson names: "-ed", "'th'", "'ee'".
+    rule(String.raw`(?<=(?:^|[\s(/])-)[a-z]{2,4}\b`, ([ending = '']) =>
+      isIn('functionWords', ending) ? [] : [ending, spelled(ending)],
     ),
+    rule(`(?<=(?<![A-Za-z])['"“])(?:[b-df-hj-np-tv-xz]{2}|[aeiou]{2})(?=['"”](?![a-z]))`, ([pair = '']) => [
+      spelled(pair),
+      pair,
+    ]),
     // The letters of a formula: "mc²", "F = ma", "3xy".
     rule(
       String.raw`(?:[a-z]{2,3}(?=${POWER}| ?[=+] ?(?:\d|[a-z]{1,2}\b))|(?<=\d|\b(?:[A-Za-z]|\d+)${POWER}? ?[=+] ?)[a-z]{2,3})(?![A-Za-z'])`,

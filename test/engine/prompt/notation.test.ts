@@ -37,6 +37,7 @@ test.each([
   ['at 7:00', 'at seven', 'at seven hundred'],
   ['x² – 4x + 1', 'x squared minus four x plus one', 'x squared minus four times plus one'],
   ['x - y', 'x minus y', 'x y'],
+  ['say "hi"', 'say hi', 'say h i'],
   ['1,2,3', 'one two three', 'one point two three'],
 ])('%j is %j, and not %j', async (text, right, wrong) => {
   const parts = await read(text);
