@@ -18,7 +18,7 @@ import type { Steps } from '../steps.ts';
 import { type Encoder, type Encoding, emptyEncoding } from './encoder.ts';
 
 /** The log posteriors of a frame in a pause, which the acoustic model does not read. */
-const SILENT = new Float32Array(CLASSES).fill(-10).fill(0, SILENCE);
+export const SILENT = new Float32Array(CLASSES).fill(-10).fill(0, SILENCE);
 
 /** Each band's share of the power from 300 to 4,000 Hz, where speech is: rumble and hiss do not count as noise. */
 const SPEECH_BAND_WEIGHTS = Array.from({ length: BANDS }, (_, band) => {

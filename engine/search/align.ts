@@ -11,7 +11,8 @@ import { type Manifest, modelName } from '../manifest.ts';
 import { atOnce, type Steps } from '../steps.ts';
 import { choiceOf, compareChoices } from './choice.ts';
 import type { SearchInput } from './emissions.ts';
-import { isKnown, matchFeatures, matchMargin } from './match.ts';
+import { isKnown } from './match.ts';
+import { promptMargin } from './repeats.ts';
 import { type HeadStart, search } from './search.ts';
 import { findTries } from './tries.ts';
 
@@ -57,7 +58,7 @@ export function* align(
   const prompt = choice && task.prompt.length === 0 ? choices![choice.index]! : task.prompt;
   if (!prompt.some(isKnown)) return { ...refuse('no_known_words'), choice };
   const result = yield* search({ ...options, prompt, headStart });
-  if (!result || matchMargin(matchFeatures(result, prompt, acoustics), manifest.search.match) < 0)
+  if (!result || (yield* promptMargin(result, { ...options, prompt })) < 0)
     return { ...refuse('off_prompt'), ...(task.prompt.length > 0 && { choice }) };
   yield;
   const found = yield* describeWords(result.findings, prompt, acoustics);
