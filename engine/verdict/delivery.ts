@@ -1,14 +1,13 @@
 import type { AssessedWord, Delivery } from '../../shared/assessment.ts';
 import { round, sum } from '../numbers.ts';
+import { assessedReading } from './extent.ts';
 
 const SHORTEST_PAUSE_SECONDS = 0.25;
 
-/** Rate and pauses from the first word read to the last. Inserted speech takes time, but is no word and no pause. */
+/** Rate and pauses within the reading. Inserted speech takes time, but is no word and no pause. */
 export function measureDelivery(words: readonly AssessedWord[]): Delivery {
-  const heard = words.filter((word) => word.verdict !== 'omitted');
-  const isRead = (word: AssessedWord): boolean => word.verdict !== 'inserted';
-  const reading = heard.slice(heard.findIndex(isRead), heard.findLastIndex(isRead) + 1);
-  const read = reading.filter(isRead);
+  const reading = assessedReading(words);
+  const read = reading.filter(({ verdict }) => verdict !== 'inserted');
   const pauses = reading
     .slice(1)
     .map((word, index) => ({ start: reading[index]!.end!, end: word.start! }))

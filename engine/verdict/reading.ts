@@ -4,6 +4,7 @@
 import type { AssessedWord, Miscue, Reading, Span } from '../../shared/assessment.ts';
 import { isAsked } from '../../shared/verdicts.ts';
 import { round } from '../numbers.ts';
+import { assessedReading } from './extent.ts';
 import { PASS_MARKS } from './severity.ts';
 
 /** A teacher waits this long for a word, or for a wrong one to be mended. */
@@ -36,9 +37,8 @@ export interface CountedReading {
 const isRead = (word: AssessedWord): boolean => word.span !== null && word.start !== null;
 const isRepeat = (word: AssessedWord): boolean => word.verdict === 'inserted' && word.spoken !== '';
 
-/** The time of the first word of the prompt that was said, even if the reader then began again. */
-export function clockStart(words: readonly AssessedWord[]): number {
-  return words.find((word) => isRead(word) || isRepeat(word))!.start!;
+function clockStart(words: readonly AssessedWord[]): number {
+  return assessedReading(words)[0]!.start!;
 }
 
 /** The same words, each with the others of its written word. */

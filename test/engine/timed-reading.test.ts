@@ -122,6 +122,24 @@ describe('in a recording', async () => {
     expect(delivery.wordsPerMinute).toBeGreaterThan(100);
   });
 
+  test('a false start takes time and costs fluency, as a wait there would', async () => {
+    const { start } = timesOf(plain, 'little');
+    const stalled = await assess(join(cut(boat, 0, start), silence(5), cut(boat, start)), BOAT);
+    const restarted = await assess(join(cut(boat, 0, start), silence(5), boat), BOAT);
+    expect(stalled.scores.fluency).toBeLessThan(plain.scores.fluency - 20);
+    expect(restarted.scores.fluency).toBeLessThanOrEqual(stalled.scores.fluency);
+    expect(restarted.reading.seconds).toBeGreaterThan(stalled.reading.seconds);
+  });
+
+  test.each([
+    ["the passage's first words and then talk", () => [cut(boat, 0, timesOf(plain, 'boat').end), silence(0.5), goat]],
+    ['the whole sentence', () => [boat]],
+  ])('a teacher who says %s does not start the clock', async (_, introduction) => {
+    const { reading, scores } = await assess(join(...introduction(), silence(1), boat), BOAT);
+    expect(reading.seconds).toBeCloseTo(plain.reading.seconds, 0);
+    expect(scores.fluency).toBeGreaterThan(plain.scores.fluency - 3);
+  });
+
   test('a skip and a long wait are errors at any strictness, and a repeat is none', async () => {
     const audio = join(boat, boat, silence(4), goat);
     const text = `${BOAT.replace('little', 'little purple')} ${GOAT}`;
