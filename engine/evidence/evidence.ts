@@ -99,6 +99,8 @@ function wordRows(
   return phones.map((phone, index) => {
     const { nucleus, stress } = syllables.find(({ end }) => index < end)!;
     const [first, last] = [index === 0, index === phones.length - 1];
+    // A vowel is an affix by itself, as in "along" and "greater". Natives drop those of function words.
+    const isSyllable = index === nucleus && !functionWord;
     const { fit, gainBefore, gainAfter } = heard[index]!;
     const facts: Record<(typeof FACTS)[number], number | boolean> = {
       functionWord,
@@ -116,7 +118,9 @@ function wordRows(
       gapBefore: gapSeconds(phones[index - 1] ?? spoken(before), phone),
       gapAfter: gapSeconds(phone, phones[index + 1] ?? spoken(after)),
       unsaid: unsaid[index]!,
-      unsaidAffix: (index < firstSaid && firstSaid > 1) || (index > lastSaid && lastSaid < phones.length - 2),
+      unsaidAffix:
+        (index < firstSaid && (firstSaid > 1 || isSyllable)) ||
+        (index > lastSaid && (lastSaid < phones.length - 2 || isSyllable)),
       besideInserted: [first && before, last && after].some(
         (other) =>
           other && other.kind === 'inserted' && gapSeconds(...(other === before ? [other, word] : [word, other])) === 0,

@@ -63,6 +63,22 @@ describe('a word said alone is scored', () => {
   });
 });
 
+test.each(['will', 'sail', 'across', 'dark'])(
+  '"%s" said eight times is scored, as a text or a choice',
+  async (text) => {
+    const takes = join(...Array(8).fill(alone(text)));
+    expect(await assess(takes, text)).toMatchObject({ status: 'scored', scores: { completeness: 100 } });
+    expect((await assess(takes, undefined, { choices: ['kitchen', text] })).choice.index).toBe(1);
+  },
+);
+
+test.each([
+  ['dark', 'darker'],
+  ['sail', 'assail'],
+])('a vowel that was never said is omitted: "%s" for "%s"', async (spoken, text) => {
+  expect(faults(await assess(boat, BOAT.replace(spoken, text)))).toEqual([`${text}:mispronounced`]);
+});
+
 test('a syllable that was never said is omitted, and its neighbours are right', async () => {
   const { words } = await assess(boat, BOAT.replace('sail', 'resale'));
   const wrong = words.filter(({ verdict }) => verdict !== 'correct');
