@@ -72,6 +72,9 @@ test.each([
   ['bus', 'B AH1 S', 'S', 'S>-'],
   ['last', 'L AE1 S T', 'N', 'T>-'],
   ['car', 'K AA1 R', '', 'R>-'],
+  ['pure', 'P Y UH1 R', '', 'UH>ER R>- R>AH'],
+  ['lunch', 'L AH1 N CH', '', 'CH>SH'],
+  ['usual', 'Y UW1 ZH UW0 AH0 L', '', 'UW>UH UW>-'],
   // A learner's real errors are not excused.
   ['cats', 'K AE1 T S', 'AA', ''],
   ['dogs', 'D AA1 G Z', '', 'AA>AO'],
