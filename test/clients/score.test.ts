@@ -2,13 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { BOAT, phonemark, RIGHT, RITTLE, scratch, write } from '../support/cli.ts';
+import { BOAT, phonemark, RIGHT, RITTLE, SOURCE, scratch, write } from '../support/cli.ts';
 
 test("the README's command prints what the README says", async () => {
   const [, file, text, printed] = /npx phonemark score (\S+) --text "(.+)"[\s\S]*?```text\n([\s\S]*?)```/.exec(
     readFileSync('README.md', 'utf8'),
   );
-  expect(await phonemark(['score', `${process.cwd()}/${file}`, '--text', text])).toEqual({
+  expect(await phonemark(['score', `${process.cwd()}/${file}`, '--text', text], {}, SOURCE)).toEqual({
     code: 0,
     stdout: printed,
     stderr: '',

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { BOAT, phonemark, RITTLE } from '../support/cli.ts';
+import { BOAT, phonemark, RITTLE, SOURCE } from '../support/cli.ts';
 import { sharedServer, start } from '../support/server.ts';
 import { join, wav } from '../support/sound.ts';
 
@@ -70,7 +70,7 @@ test('--url scores on a running server, with its key alone', async () => {
 });
 
 test("the operator's commands take a tenant from its first key to its bill, and the log keeps no secret", async () => {
-  const { url, adminKey, printed } = await start();
+  const { url, adminKey, printed } = await start(SOURCE);
   const run = (args, more) => phonemark(args, { PHONEMARK_URL: url, PHONEMARK_ADMIN_KEY: adminKey, ...more });
   const json = async (...args) => JSON.parse((await run([...args, '--json'])).stdout);
   const { id } = await json('tenants', 'create', 'A school', '--monthly-cap-seconds', '600');

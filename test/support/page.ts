@@ -1,4 +1,4 @@
-// The page, served by `npm start`, in one browser whose microphone says "rittle".
+// The page, served by `phonemark serve`, in one browser whose microphone says "rittle".
 
 import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';

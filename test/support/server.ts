@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { MAIN, scratch } from './cli.ts';
+import { COMPILED, scratch } from './cli.ts';
 
-async function serve(folder, atTheEnd) {
+async function serve(folder, atTheEnd, main = COMPILED) {
   const env = { ...process.env, PHONEMARK_API_KEY: undefined, PHONEMARK_ADMIN_KEY: undefined };
-  const server = spawn(process.execPath, [MAIN, 'serve', '--port', '0', '--persist-to', `${scratch}/${folder}`], {
+  const server = spawn(process.execPath, [main, 'serve', '--port', '0', '--persist-to', `${scratch}/${folder}`], {
     env,
     detached: true,
   });
@@ -34,15 +34,15 @@ async function serve(folder, atTheEnd) {
   };
 }
 
-/** `npm start`, until the test ends. A later one in the file has the same storage. */
-export function start() {
-  return serve('data', onTestFinished);
+/** `phonemark serve`, until the test ends. A later one in the file has the same storage. */
+export function start(main) {
+  return serve('data', onTestFinished, main);
 }
 
 const shared = {};
 afterAll(() => shared.kill?.());
 
-/** One `npm start` for all of a file's tests that leave it running. */
+/** One server for all of a file's tests that leave it running. */
 export function sharedServer() {
   shared.server ??= serve('shared-data', (kill) => Object.assign(shared, { kill }));
   return shared.server;

@@ -6,7 +6,7 @@ import { Store } from '../../../functions/chain/store.ts';
 import { engine } from '../../../functions/engine.ts';
 import { workBudget } from '../../../functions/isolate/memory.ts';
 import { silence } from '../../support/sound.ts';
-import { BOAT, billsOf, call, file, json, occupy, post, samplesOf, storedIn } from '../../support/worker.ts';
+import { BOAT, billsOf, call, file, json, later, occupy, post, samplesOf, storedIn } from '../../support/worker.ts';
 
 const STAGES = ['Align', 'Classify', 'Aggregate'];
 const OWNER = { tenant: 'default' };
@@ -76,9 +76,14 @@ test('a stage that always fails runs alone five times, then ends unbilled and wi
     throw new Error('poison');
   });
   const neighbour = post({ audio: speech, text: BOAT, strictness: 'lenient' });
-  expect(await ended(chain)).toMatchObject({ status: 'failed', scores: null, usage: { billableSeconds: 0 } });
-  expect(alone).toEqual([false, true, true, true, true, true]);
   expect((await (await neighbour).json()).words).toEqual(undisturbed.words);
+  const afterPause = async () => {
+    later(10);
+    await runDurableObjectAlarm(chain);
+    return chain.read(OWNER);
+  };
+  await expect.poll(afterPause).toMatchObject({ status: 'failed', scores: null, usage: { billableSeconds: 0 } });
+  expect(alone).toEqual([false, true, true, true, true, true]);
   expect(await billed(chain)).toEqual([]);
   expect((await stored(chain)).keys).toEqual(['state']);
 });
