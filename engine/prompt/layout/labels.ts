@@ -23,7 +23,7 @@ const UNMARKED = new RegExp(
 );
 const NUMBER = String.raw`(?:#? ?\d{1,3}(?:\.\d{1,2})?[a-h]?| (?:[A-H]|[IVX]{1,4}))\b`;
 const HEADING = new RegExp(
-  String.raw`${LINE_OR_SENTENCE}(?:([A-Za-z]{1,9})\.?${NUMBER}|(#)\d{1,3}|(Q|Ans)(?=\.))(?=\s{0,2}[.:)–—-](?!\d)|[\n\t]|( \W?[A-Za-z]))`,
+  String.raw`(?:${LINE_OR_SENTENCE}|(?<=${LINE}[A-Z][A-Za-z]{1,8} \d{1,3},? )(?=[A-Z]))(?:([A-Za-z]{1,9})\.?${NUMBER}|(#)\d{1,3}|(Q|Ans)(?=\.))(?=\s{0,2}[.:)–—-](?!\d)|[\n\t]|( \W?[A-Za-z]))`,
   'g',
 );
 

@@ -113,10 +113,12 @@ function continues(earlier: Candidate, later: Candidate, text: string): boolean 
   return isBeside || (isNext && later.mayContinue);
 }
 
-/** A transcript's times start from zero, as a timetable's do not. */
+/** A transcript's times start from zero, or have lines of their own. A timetable's do neither. */
 function findTimestamps(text: string): Span[] {
   const times = [...text.matchAll(TIMESTAMP)];
-  if (times.length < 2 || !/^0?0:/.test(times[0]![0])) return [];
+  const hasOwnLine = ({ index, 0: written }: RegExpExecArray): boolean => text[index + written.length] === '\n';
+  const isTranscript = times.length > 1 ? /^0?0:/.test(times[0]![0]) || times.every(hasOwnLine) : /^0:/.test(text);
+  if (!isTranscript) return [];
   return times.map(({ index, 0: written }) => [index, index + written.length]);
 }
 

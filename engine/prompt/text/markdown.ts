@@ -3,11 +3,13 @@
 import { isDirection } from '../layout/asides.ts';
 import type { MappedText } from './mapped-text.ts';
 
-/** A code fence, a rule, a heading's underline, a table's rule, a link's definition, or a subtitle's times. */
+/** A code fence, a rule, a heading's underline, a table's rule, a link's definition, or a subtitle's number and times. */
 const UNREAD_LINE =
-  /^[ \t]*(?:(?:'''|~~~)\w*|[|:][-|: ]*|[-=*~][-=*~|: ]{2,}|\[[^\]^\n]{1,80}\]: *<?(?:https?:|www\.|[/#]).*|[\d:,.]{8,} --> .*)$/gm;
+  /^[ \t]*(?:(?:'''|~~~)\w*|[|:][-|: ]*|[-=*~][-=*~|: ]{2,}|\[[^\]^\n]{1,80}\]: *<?(?:https?:|www\.|[/#]).*|(?:\d+[ \r]*\n)?[\d:,.]{8,} --> .*)$/gm;
 /** Quotation marks, a heading's marks, bullets and boxes to tick. */
 const LINE_MARKS = /^(?:[ \t]*(?:>(?!\d)|#{2,6}|#(?= )|[-+*](?=[ \t])|[o§](?=\t| +[A-Z][a-z])|\[[ xX]\]))+|(?<= )#+$/gm;
+/** Those with a letter or a digit in them. "x <3" is a sum. */
+const EMOTICON = /(?<=^|\s)(?:[:;]-?[DPp]|xD|(?<!(?:\d|\b[A-Za-z]) )<3)(?=\s|$)/g;
 const TARGET = String.raw`\((?:[^()\s]|\([^()\s]{0,80}\)){0,2000}(?: +["'][^\n()]{0,200}["'])?\)`;
 /** A picture's description and a footnote's number stay in their brackets, which make them optional. */
 const BRACKETED_LINK = new RegExp(String.raw`(?:(!)\[[^[\]]{0,300}\]|\[\[?\^?\d{1,3}\]?\])(${TARGET})`, 'dg');
@@ -24,6 +26,7 @@ export function withoutMarkdown(folded: MappedText): MappedText {
     .replace(/\\(?=[-_*#.>+[\]()!])/g, '')
     .replace(UNREAD_LINE, '')
     .replace(LINE_MARKS, '')
+    .replace(EMOTICON, '')
     .eraseGroups(BRACKETED_LINK)
     .eraseGroups(LINK)
     .eraseGroups(REFERENCE_LINK)
