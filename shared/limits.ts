@@ -18,7 +18,7 @@ export const MAX_CHOICES = 20;
 export const MAX_TOKEN_TEXTS = 100;
 export const MAX_WORD_LETTERS = 45;
 export const MAX_NUMBER_DIGITS = 30;
-/** Over every reading and pronunciation of a prompt. It bounds the alignment graph: plain prose has 5 a word. */
+/** Over every reading and pronunciation of a prompt. It bounds the alignment graph. */
 export const MAX_PROMPT_PHONES = 30_000;
 export const MAX_FIELD_BYTES = 256 * 1024;
 /** Of an Idempotency-Key. */

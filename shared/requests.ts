@@ -113,7 +113,10 @@ export const tokenStatusSchema = tokenSchema.omit({ token: true }).extend({
     .describe('One count for each of its `texts`, or else a single count. Null if there is no limit.'),
 });
 
-const day = z.union([z.iso.date(), z.iso.datetime({ offset: true })], 'It must be a date such as 2027-01-31.');
+const day = z.union(
+  [z.iso.date(), z.iso.datetime({ offset: true })],
+  'It must be a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z. In an address, write + as %2B.',
+);
 
 const format = z.enum(['json', 'csv']).optional();
 

@@ -42,7 +42,12 @@ export async function serve(options: ServeOptions): Promise<void> {
     process.env[name]?.trim() ? `It takes the key in ${name}.` : `export ${name}=${secrets[name]}`,
   );
   console.log(
-    [`Phonemark is listening on ${origin}`, ...keys, `Try it in a browser: ${origin}/#token=${token}`].join('\n'),
+    [
+      `Phonemark is listening on ${origin}`,
+      `export PHONEMARK_URL=${origin}`,
+      ...keys,
+      `Try it in a browser: ${origin}/#token=${token}`,
+    ].join('\n'),
   );
   started = true;
 }

@@ -67,6 +67,8 @@ export type ListFilter = Omit<ListQuery, 'format'>;
 const POLL_MS = { first: 300, longest: 5000 };
 
 function formOf({ audio, ...fields }: AssessRequest): FormData {
+  if (!audio || typeof audio !== 'object')
+    throw new TypeError(`"audio" must be a file's bytes: a Uint8Array, an ArrayBuffer or a Blob.`);
   const form = new FormData();
   const isNative = 'uri' in audio;
   for (const [name, value] of Object.entries(fields)) {
@@ -108,6 +110,7 @@ export class Phonemark {
   private readonly options: Options;
 
   constructor(options: Options) {
+    if (typeof options.url !== 'string') throw new TypeError("Give the service's url.");
     if (!options.key === !options.token) throw new TypeError('Give either a key or a token.');
     this.options = options;
   }
@@ -117,7 +120,7 @@ export class Phonemark {
     return send(this.options, { method, path, body, repeatable: method !== 'POST', ...options });
   }
 
-  private post(
+  private async post(
     request: AssessRequest,
     { idempotencyKey = ONE_CALL_KEY_PREFIX + newKey(), ...options }: AssessOptions,
     prefer?: object,

@@ -18,6 +18,12 @@ const problem = (status, code, headers) => [
   { 'Content-Type': 'application/problem+json', ...headers },
 ];
 
+test('a missing url, and a path in place of a recording, are named', async () => {
+  expect(() => new Phonemark({ key: 'key' })).toThrow('url');
+  const client = new Phonemark({ url: 'http://127.0.0.1:1', key: 'key' });
+  await expect(client.assess({ audio: 'take.wav', text: BOAT })).rejects.toThrow("a file's bytes");
+});
+
 test("a server makes a token, an app scores with it, and the server reads and erases the subject's", async () => {
   const { url, key } = await sharedServer();
   const server = new Phonemark({ url, key });

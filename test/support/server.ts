@@ -22,7 +22,7 @@ async function serve(folder, atTheEnd, main = COMPILED) {
     printed += more;
   });
   await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/#token=\S+\n/);
-  const [, url, key, adminKey] = /(http\S+)[\s\S]*API_KEY=(\S+)[\s\S]*ADMIN_KEY=(\S+)/.exec(printed);
+  const [, url, key, adminKey] = /URL=(\S+)[\s\S]*API_KEY=(\S+)[\s\S]*ADMIN_KEY=(\S+)/.exec(printed);
   return {
     url,
     key,
