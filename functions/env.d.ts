@@ -13,7 +13,7 @@ declare namespace Cloudflare {
     STRIPE_SECRET_KEY?: string;
     /** For a stand-in. */
     STRIPE_URL?: string;
-    /** Set on a developer's machine, where workerd has no jurisdictions and a webhook may go to loopback. */
+    /** Set on a developer's machine, where workerd has no jurisdictions, and callers and webhooks are on loopback. */
     PHONEMARK_LOCAL?: boolean;
   }
   interface GlobalProps {

@@ -32,6 +32,8 @@ app.use(async (c, next) => {
   if (!c.res.ok) await drain(c.req.raw);
   c.header('Cache-Control', 'no-store');
   c.header('X-Content-Type-Options', 'nosniff');
+  // A local server listens on loopback alone, where compressing an answer only delays it.
+  if (c.env.PHONEMARK_LOCAL) c.header('Content-Encoding', 'identity');
   await logRequest(c);
 });
 app.use(cors, requireConfiguration, methodNotAllowed({ app, onMethodNotAllowed: answerWrongMethod }));
