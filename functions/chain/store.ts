@@ -1,5 +1,5 @@
 // What one assessment keeps in its object's SQLite storage. docs/architecture.md describes the format.
-// Cloudflare bills each row that is written or deleted, whatever its size, so all that fits shares the state's row.
+// Cloudflare bills each row that is written or deleted, whatever its size, so most of what fits shares the state's row.
 
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Alignment, Classification, Submission } from '../../engine/artifacts.ts';
@@ -111,7 +111,9 @@ export class Store {
 
   /** The next stage does not wait for this commit. If a crash loses it, the stage that made it runs again. */
   checkpoint(result: Result): Promise<void> {
-    const rows = this.#rowsFor(this.state!, { result: pack(result) });
+    const [state, bytes] = [this.state!, pack(result)];
+    // An upload's row has its samples, which would all be written again. A stream's state may have changed.
+    const rows = state.stream ? this.#rowsFor(state, { result: bytes }) : this.long.rowsFor('result', bytes);
     return this.#storage.put(Object.fromEntries(rows), { allowUnconfirmed: true });
   }
 

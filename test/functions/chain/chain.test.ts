@@ -118,7 +118,7 @@ test("each stage finds the last one's result stored, and only the first and last
     ]) {
       const write = owner[name].bind(owner);
       owner[name] = (...inputs) => {
-        writes.push(inputs[1]?.allowUnconfirmed ? 'unconfirmed' : name);
+        writes.push(inputs[1]?.allowUnconfirmed ? `unconfirmed ${Object.keys(inputs[0])}` : name);
         return write(...inputs);
       };
     }
@@ -132,7 +132,16 @@ test("each stage finds the last one's result stored, and only the first and last
   const { expiresAt } = await ended(chain);
   await expect.poll(async () => (await stored(chain)).alarm).toBe(Date.parse(expiresAt));
   expect(found).toEqual([undefined, 'classify', 'aggregate'].map((next) => [speech.length, next]));
-  expect(writes).toEqual(['setAlarm', 'put', 'unconfirmed', 'unconfirmed', 'put', 'setAlarm']);
+  expect(writes).toEqual([
+    'setAlarm',
+    'put',
+    'unconfirmed result/0',
+    'unconfirmed result/0',
+    'delete',
+    'delete',
+    'put',
+    'setAlarm',
+  ]);
 
   // It has forgotten that it sent the bill.
   await evictDurableObject(chain);
@@ -225,10 +234,10 @@ test('five minutes of audio are stored in rows under 2 MB', async () => {
   });
 });
 
-test('a result that grows out of the shared row, and shrinks back, leaves nothing of the one before', async () => {
+test("a stream's result that grows out of the shared row, and shrinks back, leaves nothing of the one before", async () => {
   await runInDurableObject(env.ASSESSMENTS.get(env.ASSESSMENTS.newUniqueId()), async (_, { storage }) => {
     const store = new Store(storage);
-    store.save({ format: 4 });
+    store.save({ format: 4, stream: {} });
     for (const [length, rows] of [
       [10, 0],
       [2e6, 3],
