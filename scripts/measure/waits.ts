@@ -56,15 +56,13 @@ async function besideLongWork({ sentence, score }: Setting, longest: Recording):
 }
 
 /** Of the longest recording, and of the same speech in short passages. They take turns, so that a slow spell slows both. */
-async function msForEachSecond(
-  { sentences, score }: Setting,
-  longest: Recording,
-): Promise<Record<'short' | 'long', number>> {
+async function msForEachSecond({ sentences, score }: Setting): Promise<Record<'short' | 'long', number>> {
   const passages: Recording[] = [];
   for (let first = 0; passages.length < MAX_AUDIO_SECONDS / SHORT_PASSAGE_SECONDS; ) {
     passages.push(joined(sentences, SHORT_PASSAGE_SECONDS, first));
     first += passages.at(-1)!.text.split('. ').length - 1;
   }
+  const longest = joined(passages, MAX_AUDIO_SECONDS);
   const [shorts, longs]: [number[], number[]] = [[], []];
   while (longs.length < ROUNDS) {
     longs.push(await timeMs(() => score(longest)));
@@ -81,10 +79,9 @@ async function msForEachSecond(
 export async function measureWaits(setting: Setting, release?: string): Promise<Table> {
   const { sentences, sentence, score } = setting;
   const usual = await medianMs(31, () => score(sentence));
-  const longest = joined(sentences, MAX_AUDIO_SECONDS);
-  const { short, long } = await msForEachSecond(setting, longest);
+  const { short, long } = await msForEachSecond(setting);
   // Last, because the isolate then counts as busy for a while, and leaves gaps in long work.
-  const beside = await besideLongWork(setting, longest);
+  const beside = await besideLongWork(setting, joined(sentences, MAX_AUDIO_SECONDS));
   const [middle, worst] = [median(beside), Math.max(...beside)];
   return [
     ['', 'ms', 'ratio', 'goal'],

@@ -112,6 +112,33 @@ test('a beam drops just what falls out of it, in graphs of many blocks', () => {
   expect(withPath).toBeLessThan(140);
 });
 
+test('a path through runs of like states takes only arcs that there are, and may end within a run', () => {
+  let endedWithinRun = 0;
+  for (let seed = 0; seed < 150; seed++) {
+    const random = new Random(seed);
+    const runs = Array.from({ length: 40 }, () => Array(1 + random.below(6)).fill(random.below(WIDTH)));
+    const columns = [-1, ...runs.flat()];
+    const anywhere = () => 1 + random.below(columns.length - 1);
+    const arcs = [
+      ...columns.slice(1).map((_, from) => [from, from + 1, Number(random.below(12) === 0)]),
+      ...Array.from({ length: 25 }, () => [anywhere(), anywhere(), 2 + random.below(4)]),
+    ];
+    const emissions = Float32Array.from({ length: 150 * WIDTH }, () => -random.below(5));
+    const final = anywhere();
+    const path = atOnce(kernels.viterbi(emissions, WIDTH, build(columns, arcs, [[final, 0]]), Infinity));
+    expect(path.score, `seed ${seed}`).toBe(byRecurrence(columns, arcs, final, emissions, Infinity));
+    const costOf = (from, to) =>
+      from === to ? 0 : Math.min(...arcs.filter((arc) => arc[0] === from && arc[1] === to).map((arc) => arc[2]));
+    const walked = path.states.reduce(
+      (score, state, t) => score - costOf(path.states[t - 1] ?? 0, state) + emissions[t * WIDTH + columns[state]],
+      0,
+    );
+    expect([walked, path.states.at(-1)], `seed ${seed}`).toEqual([path.score, final]);
+    endedWithinRun += Number(columns[final + 1] === columns[final]);
+  }
+  expect(endedWithinRun).toBeGreaterThan(50);
+});
+
 test('the path survives pauses and the sweeping of records', () => {
   // Every state of a long chain is entered anew on nearly every frame, which fills the records many times over.
   const states = 1500;

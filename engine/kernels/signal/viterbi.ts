@@ -8,40 +8,58 @@
 // A token leaves a record only when it enters a state, and records that no token descends from are swept away.
 // Memory therefore follows the length of the path, not frames times states.
 //
-// Live states lie close together, so the search takes whole blocks of them, and does not branch on any one.
 // While too many blocks are live the beam narrows, so that the time for a frame does not grow with the graph.
 
-import { DEAD, RECORD, STAYED, scoreOf, sweep, traceBack, UNITS, weightOf } from './tokens';
+import {
+  BLOCK,
+  BLOCK_BYTES,
+  blockOf,
+  blocks,
+  ENTERED_END,
+  FAR,
+  FAR_ARC,
+  FOLLOWERS_END,
+  FROM_JUNCTIONS,
+  FROM_STATES,
+  HOLDS,
+  held,
+  isFollower,
+  layOut,
+  layoutBytes,
+  NEAR_ARC,
+  OFFERED,
+  offers,
+  STEP,
+  states,
+  steps,
+  tokenAt,
+} from './blocks';
+import {
+  DEAD,
+  FIRST_FRAME,
+  RECORD,
+  recordOf,
+  STATE,
+  STAYED,
+  scoreOf,
+  sweep,
+  UNITS,
+  weightOf,
+  writeRecord,
+} from './tokens';
 
-const BLOCK = 32;
-const MOST_LIVE_BLOCKS = 256;
+const MOST_LIVE_BLOCKS = 128;
 /** The beam changes by this factor each frame, down to the least share of its full width. */
 const NARROWING: f32 = 0.95;
 const LEAST_BEAM_SHARE: f32 = 0.25;
 const SPARE_RECORDS = 1 << 16;
 const MOST_COLUMNS = 128;
-/** Within a block, as one i64: the u16 offsets of its source's token and of its target's offer, then i32 weight. */
-const NEAR_ARC = 8;
-/** The addresses of its source's token, of its target's offer and of that block's OFFERED; then i32 weight. */
-const FAR_ARC = 16;
-/** The addresses at which its near arcs and its far arcs begin, from states and then from junctions; then two flags. */
-const BLOCK_BYTES = 20;
-const FROM_STATES = 0;
-const FROM_JUNCTIONS = 8;
-const FAR = 4;
-const HOLDS = 16;
-const OFFERED = 17;
 
-/** i64[1 + columns]: a frame's emissions as weights, after one for the junctions, which kills their tokens. */
-const row = memory.data(8 + MOST_COLUMNS * 8, 8) + 8;
+/** i64[columns]: a frame's emissions as weights. */
+const row = memory.data(MOST_COLUMNS * 8, 8);
 const unread = memory.data(1);
 
-// One search at a time. Its arrays lie in the caller's scratch.
-let states = 0;
-let columns: usize = 0; // i32[states]
-let held: usize = 0; // i64[states]: the tokens after the last frame
-let offers: usize = 0; // i64[states]: the best that has reached each state since
-let blocks: usize = 0; // and one more, where the last one's arcs end
+// One search at a time. Its records lie in the caller's scratch.
 let records: usize = 0;
 let freeRecord: usize = 0;
 let recordsEnd: usize = 0;
@@ -56,53 +74,7 @@ function recordBytes(stateCount: i32, frames: i32): i32 {
 }
 
 export function viterbiScratchBytes(stateCount: i32, arcCount: i32, frames: i32): i32 {
-  const blockBytes = (stateCount / BLOCK + 2) * BLOCK_BYTES;
-  return stateCount * 16 + recordBytes(stateCount, frames) + arcCount * FAR_ARC + blockBytes;
-}
-
-function isJunction(state: i32): bool {
-  return load<i32>(columns + state * 4) < 0;
-}
-
-/** A junction passes on at once what it is offered. */
-function tokenAt(state: i32): usize {
-  return (isJunction(state) ? offers : held) + state * 8;
-}
-
-function blockOf(state: u32): usize {
-  return blocks + (state / BLOCK) * BLOCK_BYTES;
-}
-
-/** Returns the arc's end. */
-function writeArc(at: usize, source: u32, target: u32, weight: i64, reach: i32): usize {
-  if (reach !== FAR) {
-    store<i64>(at, weight + (((target % BLOCK) * 8) << 16) + (source % BLOCK) * 8);
-    return at + NEAR_ARC;
-  }
-  store<usize>(at, tokenAt(source));
-  store<usize>(at, offers + target * 8, 4);
-  store<usize>(at, blockOf(target) + OFFERED, 8);
-  store<i32>(at, i32(weight >> 32), 12);
-  return at + FAR_ARC;
-}
-
-/** Lays out the arcs of one kind, FROM_STATES or FROM_JUNCTIONS, block by block, and returns their end. */
-function layOutArcs(kind: i32, firstArcs: usize, targets: usize, weights: usize, at: usize): usize {
-  for (let first = 0; first < states; first += BLOCK) {
-    for (let reach = 0; reach <= FAR; reach += FAR) {
-      store<usize>(blockOf(first) + kind + reach, at);
-      for (let state = first; state < min(first + BLOCK, states); state++) {
-        if (isJunction(state) !== (kind === FROM_JUNCTIONS)) continue;
-        for (let arc = load<i32>(firstArcs + state * 4); arc < load<i32>(firstArcs + state * 4, 4); arc++) {
-          const target = load<i32>(targets + arc * 4);
-          if (u32(target - first) >= u32(BLOCK) === (reach === FAR))
-            at = writeArc(at, state, target, weightOf(load<f32>(weights + arc * 4)), reach);
-        }
-      }
-    }
-  }
-  store<usize>(blockOf(states - 1) + BLOCK_BYTES + kind, at);
-  return at;
+  return recordBytes(stateCount, frames) + layoutBytes(stateCount, arcCount);
 }
 
 /**
@@ -111,33 +83,19 @@ function layOutArcs(kind: i32, firstArcs: usize, targets: usize, weights: usize,
  */
 export function startViterbi(
   stateCount: i32,
-  stateColumns: usize,
+  columns: usize,
   firstArcs: usize,
   targets: usize,
   weights: usize,
   frames: i32,
   scratch: usize,
 ): void {
-  states = stateCount;
-  columns = stateColumns;
-  held = scratch;
-  offers = held + states * 8;
-  records = offers + states * 8;
+  records = scratch;
   freeRecord = records + RECORD;
-  recordsEnd = records + recordBytes(states, frames);
-  blocks = recordsEnd + load<i32>(firstArcs + states * 4) * FAR_ARC;
-  layOutArcs(
-    FROM_JUNCTIONS,
-    firstArcs,
-    targets,
-    weights,
-    layOutArcs(FROM_STATES, firstArcs, targets, weights, recordsEnd),
-  );
-  for (let at = held; at < records; at += 8) store<i64>(at, DEAD);
-  for (let state = 0; state < states; state += BLOCK) store<u16>(blockOf(state), 0, HOLDS);
+  recordsEnd = records + recordBytes(stateCount, frames);
+  layOut(stateCount, columns, firstArcs, targets, weights, recordsEnd);
   store<i64>(offers, i64(records));
   store<u8>(blocks, 1, OFFERED);
-  store<i64>(row - 8, DEAD);
   best = 0;
   total = 0;
   beamShare = 1;
@@ -186,28 +144,41 @@ function pass(beam: f32): i64 {
   return floor;
 }
 
-/** Each state of a block takes the frame with its best offer. Returns the best token. */
+/** From the last to the first, so that each finds the token that the one before it had after the last frame. */
+function emitFollowers(first: usize, stop: usize, tokens: usize, floor: i64): void {
+  for (let at = first; at < stop; at += STEP) {
+    const own = tokens + load<u16>(at);
+    const moved = max(load<i64>(own), load<i64>(own - 8)) + load<i64>(row + load<u16>(at, 2));
+    store<i64>(own, select(moved, DEAD, moved > floor));
+  }
+}
+
+/** Each state of a block takes the frame with its best offer. Returns the best token: no follower is ahead of its leader. */
 function emit(first: i32, frame: i32, floor: i64): i64 {
-  const toHeld = held - offers;
-  const stop = offers + min(first + BLOCK, states) * 8;
+  const block = blockOf(first);
+  const tokens = held + first * 8;
+  const offered = offers + first * 8;
+  let at = load<usize>(block, FOLLOWERS_END);
+  emitFollowers(steps + first * STEP, at, tokens, floor);
   let top = DEAD;
   let free = freeRecord;
-  let column = columns + first * 4;
-  let stateAndFrame = (i64(frame) << 32) + first;
-  for (let at = offers + first * 8; at < stop; at += 8, column += 4, stateAndFrame++) {
-    const offer = load<i64>(at);
-    const moved = offer + load<i64>(row + load<i32>(column) * 8);
+  const firstAndFrame = (i64(frame) << 32) + first;
+  for (const stop = load<usize>(block, ENTERED_END); at < stop; at += STEP) {
+    const offset = usize(load<u16>(at));
+    const offer = load<i64>(offered + offset);
+    const moved = offer + load<i64>(row + load<u16>(at, 2));
     const stayed = i32(offer) & 1;
-    store<usize>(free, usize(offer));
-    store<i64>(free, stateAndFrame, 4);
+    writeRecord(free, offer, firstAndFrame + (offset >> 3));
     const token = select(select(moved - STAYED, scoreOf(moved) + free, stayed), DEAD, moved > floor);
-    free = select(free + RECORD, free, usize(token) === free);
-    store<i64>(at + toHeld, token);
-    store<i64>(at, token + STAYED);
+    free += (usize(moved > floor) & ~stayed) * RECORD;
+    store<i64>(tokens + offset, token);
+    store<i64>(offered + offset, token + STAYED);
     top = max(top, token);
   }
+  for (const stop = steps + min(first + BLOCK, states) * STEP; at < stop; at += STEP)
+    store<i64>(offered + load<u16>(at), DEAD);
   freeRecord = free;
-  store<u16>(blockOf(first), top > DEAD, HOLDS);
+  store<u16>(block, top > DEAD, HOLDS);
   return top;
 }
 
@@ -236,6 +207,18 @@ export function advanceViterbi(emissions: usize, width: i32, first: i32, end: i3
   }
 }
 
+/** Writes the state at each frame of the history of the token in `last`. It passes along followers at once. */
+function traceBack(token: i64, last: i32, frames: i32, path: usize): void {
+  for (let end = frames, record = recordOf(token); record > records; record = load<usize>(record)) {
+    const first = load<i32>(record, FIRST_FRAME);
+    for (let frame = first, state = load<i32>(record, STATE); frame < end; frame++) {
+      store<i32>(path + frame * 4, state);
+      if (isFollower(state + 1) && (end < frames || state !== last)) state++;
+    }
+    end = first;
+  }
+}
+
 /**
  * Writes the best path's state at each frame and returns its score, or -Infinity if no path reaches a final state.
  * finals: f32[states], -Infinity where a path may not end; path: i32[frames].
@@ -244,12 +227,15 @@ export function finishViterbi(finals: usize, frames: i32, beam: f32, path: usize
   if (best === DEAD) return -Infinity;
   const floor = pass(beam);
   let winner = DEAD;
+  let last = 0;
   for (let state = 0; state < states; state++) {
     const token = load<i64>(tokenAt(state));
     const weight = load<f32>(finals + state * 4);
-    if (token > floor && weight > -Infinity) winner = max(winner, token + weightOf(weight));
+    if (token <= floor || weight === -Infinity || token + weightOf(weight) <= winner) continue;
+    winner = token + weightOf(weight);
+    last = state;
   }
   if (winner === DEAD) return -Infinity;
-  traceBack(records, winner, frames, path);
+  traceBack(winner, last, frames, path);
   return f32(total + (winner >> 32)) / UNITS;
 }
