@@ -1,4 +1,4 @@
-const STREAM_BYTES = 256 * 1024;
+const STREAM_BYTES = 1024 * 1024;
 
 /** A file left in the pieces in which it arrived: joining 30 MiB would need as much again. */
 export class Chunks {
@@ -21,10 +21,11 @@ export class Chunks {
     this.pieces.length = 0;
   }
 
-  /** Of copies: a byte stream takes over the buffers that it is given. */
-  stream(): ReadableStream<Uint8Array> {
+  /** Of copies: a byte stream takes over the buffers that it is given. `pause` is awaited before each. */
+  stream(pause: () => Promise<void>): ReadableStream<Uint8Array> {
     let position = 0;
-    const pull = (controller: ReadableByteStreamController): void => {
+    const pull = async (controller: ReadableByteStreamController): Promise<void> => {
+      await pause();
       const piece = new Uint8Array(Math.min(STREAM_BYTES, this.size - position));
       position += this.read(piece, position);
       if (piece.length) controller.enqueue(piece);

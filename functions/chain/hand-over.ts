@@ -6,6 +6,7 @@ import { MIB } from '../../shared/limits.ts';
 import { Admission } from '../isolate/admission.ts';
 import type { Owner } from '../isolate/budget.ts';
 import { handOverSlots } from '../isolate/memory.ts';
+import { giveWay } from '../isolate/turns.ts';
 import { LONGEST_HAND_OVER_MS } from './state.ts';
 import { type Changes, NO_ARTIFACTS, type Store } from './store.ts';
 
@@ -21,8 +22,9 @@ export interface Payloads {
   audio?: Payload;
 }
 
-export function payloadOf(file: Chunks): Payload {
-  if (file.size > MOST_INLINE_BYTES) return { size: file.size, stream: file.stream() };
+/** `seconds` is the recording's length. Without pauses, the call would copy all of a stream in one turn of the thread. */
+export function payloadOf(file: Chunks, seconds = 0): Payload {
+  if (file.size > MOST_INLINE_BYTES) return { size: file.size, stream: file.stream(() => giveWay(seconds)) };
   const bytes = new Uint8Array(file.size);
   file.read(bytes, 0);
   return bytes;

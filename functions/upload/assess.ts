@@ -97,14 +97,18 @@ async function handOver(c: Context<Api>, { audio, fields: sent }: Form, upload: 
   const keepsAudio = terms.retainAudioSeconds > 0;
   const preparation = { ...upload, keepsAudio, cut: stream };
   const { packed, asked, memoryBytes, ...recording } = await prepare(c, { audio, fields }, preparation);
-  await upload.allowance.reserve(id, recording.durationSeconds);
+  const { durationSeconds } = recording;
+  await upload.allowance.reserve(id, durationSeconds);
   const subjectIndex = await enterWithSubject(c, { id, fields, retainSeconds: terms.retainSeconds });
 
   const isKeyOfOneCall = key?.startsWith(ONE_CALL_KEY_PREFIX);
   const facts = { ...asked, audio: { ...recording, sha256: audioHash }, fingerprint, isKeyOfOneCall };
   const stored = await chainOf(c.env, id).submit(
     { ...terms, facts, memoryBytes, subjectIndex, replacesCut: Boolean(stream) },
-    { submission: payloadOf(packed), audio: keepsAudio ? payloadOf(audio) : undefined },
+    {
+      submission: payloadOf(packed, durationSeconds),
+      audio: keepsAudio ? payloadOf(audio, durationSeconds) : undefined,
+    },
   );
   if (stored === 'busy') throw noMemory();
   if (stored === 'streamed') throw streamUnfinished();
