@@ -1,8 +1,10 @@
 // Letters that are written and not said. A learner who says one has read the spelling, and no examiner passes that.
+// Nor does one pass "the" for "a", so that DH is looked for in the same way.
 
 import type { Phone } from '../../shared/phones.ts';
 
-const FIRST: Record<string, Phone> = { ps: 'P', pn: 'P', pt: 'P', kn: 'K', gn: 'G', wr: 'W' };
+/** By a word's first two letters, or its only one. */
+const FIRST: Record<string, Phone> = { a: 'DH', ps: 'P', pn: 'P', pt: 'P', kn: 'K', gn: 'G', wr: 'W' };
 const LATER: [Phone, RegExp][] = [
   ['B', /mb(s|ed|ing)?$|bt/],
   ['G', /[ei]gn(s|ed|ing|er)?$/],

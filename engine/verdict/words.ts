@@ -3,7 +3,7 @@
 import type { AssessedPhone, AssessedSyllable, AssessedWord } from '../../shared/assessment.ts';
 import { CLASSES, type Sound } from '../../shared/phones.ts';
 import type { ClassifierOutputs, InsertedWord, OmittedWord, ReadWord } from '../artifacts.ts';
-import { mean, percent } from '../numbers.ts';
+import { mean, percent, sum } from '../numbers.ts';
 import { soundIn } from '../prompt/accents.ts';
 import { hasLexicalStress, syllabify } from '../prompt/syllables.ts';
 import {
@@ -21,6 +21,9 @@ import { ceilingIfAdded, PASS_MARKS, wordScore } from './severity.ts';
 
 /** The classifier's outputs for one word's phones. */
 export type WordOutputs = ClassifierOutputs;
+
+/** A word of which this share is expected to be wrong is another word, though no one phone may be beyond doubt. */
+const ANOTHER_WORD = 0.4;
 
 function syllablesOf(sounds: readonly Sound[], phones: readonly AssessedPhone[]): AssessedSyllable[] {
   return syllabify(sounds).map(({ first, end, stress }) => {
@@ -126,23 +129,31 @@ export function unjudgedWord(word: ReadWord): AssessedWord {
   };
 }
 
-/** A phone that a rule let go unsaid is no worse than the worst of the others: it never fails a word. */
-function answersOf({ phones }: ReadWord, { ratings, said: rows }: WordOutputs): Answers[] {
+/**
+ * A phone that a rule let go unsaid is no worse than the worst of the others: it never fails a word. Where another word
+ * was said, each phone that is in that much doubt is plainly wrong.
+ */
+function answersOf({ phones }: ReadWord, { ratings, said: rows }: WordOutputs, { thresholds }: Terms): Answers[] {
   const answers = phones.map((phone, index): Answers => {
     const said = rows.subarray(index * CLASSES, (index + 1) * CLASSES);
     const [marked, rating] = [ratings.errorProbability[index]!, ratings.score[index]!];
     return { said, wrong: wrongProbability(phone, said), marked, rating };
   });
   const isExcused = phones.map((phone) => isUnsaid(phone) && phone.acceptedAs !== undefined);
-  const worst = Math.max(0, ...answers.flatMap(({ marked }, index) => (isExcused[index] ? [] : [marked])));
-  return answers.map((own, index) =>
-    isExcused[index] ? { ...own, wrong: 0, marked: Math.min(own.marked, worst) } : own,
-  );
+  const others = answers.filter((_, index) => !isExcused[index]);
+  const worst = Math.max(0, ...others.map(({ marked }) => marked));
+  const isAnotherWord = sum(others.map(({ wrong }) => wrong)) > ANOTHER_WORD * Math.max(others.length, 2);
+  return answers.map((own, index) => {
+    if (isExcused[index]) return { ...own, wrong: 0, marked: Math.min(own.marked, worst) };
+    return isAnotherWord && own.wrong > ANOTHER_WORD
+      ? { ...own, wrong: Math.max(own.wrong, thresholds.plainlyWrong) }
+      : own;
+  });
 }
 
 export function judgedWord(word: ReadWord, outputs: WordOutputs, terms: Terms): AssessedWord {
   const { thresholds, strictness, accent } = terms;
-  const answers = answersOf(word, outputs);
+  const answers = answersOf(word, outputs, terms);
   const phones = word.phones.map((phone, index) => judgedPhone(phone, answers[index]!, terms));
   const ceiling = Math.min(
     ...answers.map((own) => ceilingOf(own, thresholds)),

@@ -19,12 +19,14 @@ import { passages } from './parts/passages.ts';
 import { prefixes } from './parts/prefixes.ts';
 import { reading } from './parts/reading.ts';
 import { scores } from './parts/scores.ts';
+import { slips } from './parts/slips.ts';
 import { stress } from './parts/stress.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 const PARTS: Record<PartName, Part> = {
   pairs,
   prefixes,
+  slips,
   scores,
   experts,
   candidates,

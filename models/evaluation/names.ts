@@ -2,6 +2,7 @@
 export const PART_NAMES = [
   'pairs',
   'prefixes',
+  'slips',
   'scores',
   'experts',
   'candidates',

@@ -145,4 +145,12 @@ export class Vocabulary {
       return sounds.endsWith(ending) && /\b[AEIOU]/.test(sounds.slice(0, -ending.length));
     });
   }
+
+  /** The everyday word that is this one with the ending, in spelling and in sound. */
+  withEnding(word: string, ending: string): string | undefined {
+    const stem = spellingOf(word);
+    const longer = stem + (stem.endsWith('e') ? ending.replace(/^e/, '') : ending);
+    const isEveryday = stem.length >= SHORTEST_STEM && this.#everyday.has(longer);
+    return isEveryday && keyOf(this.soundsOf(longer)).startsWith(`${keyOf(this.soundsOf(stem))} `) ? longer : undefined;
+  }
 }

@@ -89,6 +89,14 @@ test('each strictness flags what the one before it does, and more', () => {
   expect(flaggedAt({ said: { 1: { IY: 0.49 } }, ratings: { errorProbability: { 1: 0.1 } } })).toEqual([]);
 });
 
+test('several phones in doubt make another word, though none is plainly wrong', () => {
+  const doubts = (...all) => ({ said: all.map((wrong) => ({ IY: wrong })) });
+  expect(flaggedAt(doubts(0.8, 0.8, 0.3))).toEqual(['strict']);
+  expect(flaggedAt(doubts(0.8, 0.8, 0.3, 0.3))).toEqual(['standard', 'strict']);
+  const flagged = judge(doubts(0.8, 0.8, 0.3, 0.3)).phones.map(({ verdict }) => verdict !== 'correct');
+  expect(flagged).toEqual([true, true, false, false, false]);
+});
+
 test('an added phone fails the word only past its threshold', () => {
   const withGain = (gain) => ({ extraPhones: [{ phone: 'AH', before: 5, gain }] });
   expect([4, 5, 10, 15].map((gain) => flaggedAt(withGain(gain)).length)).toEqual([0, 1, 2, 3]);
@@ -120,10 +128,17 @@ test('a pause costs fluency, unless it is at punctuation', () => {
 });
 
 const share = fc.double({ min: 0, max: 1, noNaN: true });
-const faults = fc.record({ marked: share, wrong: share, added: share, lowRating: share, wait: share });
-const changeOf = ({ marked, wrong, added, lowRating, wait }) => ({
+const faults = fc.record({
+  marked: share,
+  wrong: share,
+  alsoWrong: share,
+  added: share,
+  lowRating: share,
+  wait: share,
+});
+const changeOf = ({ marked, wrong, alsoWrong, added, lowRating, wait }) => ({
   ratings: { errorProbability: { 0: marked ** 4 }, wordScore: Array(5).fill(1 - lowRating) },
-  said: { 1: { IY: wrong } },
+  said: { 1: { IY: wrong }, 2: { M: alsoWrong }, 3: { D: alsoWrong } },
   extraPhones: [{ phone: 'S', before: 5, gain: 20 * added ** 4 }],
   wait: Math.round(100 * wait),
 });

@@ -50,6 +50,9 @@ test('a halting reader who gets nearly every word wrong has a low score, and no 
 describe('one fault does not spoil its neighbours', () => {
   test.each([
     ['a swapped word', BOAT.replace('boat', 'ship'), ['ship:mispronounced']],
+    ['"the" for "a"', BOAT.replace('the water', 'a water'), ['a:mispronounced']],
+    ['an unsaid past', BOAT.replace('sail', 'sailed'), ['sailed:mispronounced']],
+    ['an unsaid plural', BOAT.replace('water', 'waters'), ['waters:mispronounced']],
     ['a skipped word', BOAT.replace('boat', 'green boat'), ['green:omitted']],
     ['a skipped first word', `Yes, ${BOAT}`, ['yes:omitted']],
     ['an added word', BOAT.replace('little ', ''), [':inserted']],
@@ -66,6 +69,10 @@ describe('one fault does not spoil its neighbours', () => {
         .match(/\w+/g)
         .map((spoken) => `${spoken}:omitted`),
     );
+  });
+
+  test('a long word cannot be found in a short one that ends alike', async () => {
+    expect(faults(await assess(goat, GOAT.replace(' in ', ' garden ')))).toEqual(['garden:mispronounced']);
   });
 
   test('a dropped plural is that phone omitted', async () => {

@@ -18,6 +18,8 @@ _NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.007, 
 _COUNTED, _TAUGHT = 0.015, 0.18
 # Only an accent that keeps the R of "farm" asks for it, and there it is what sets that accent apart.
 _DROPPED_R = 0.25
+# "A" for "the" is the commonest slip of reading aloud. So it counts in full, although the word is small.
+_DROPPED_DH = 0.25
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
 _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.15, 3
 # A word said alone is edited in every prompt, so each of its errors stands for fewer. It also gets a verdict with no
@@ -25,6 +27,9 @@ _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.15, 3
 _ALONE_WEIGHT = 0.5
 # A missing prefix or ending often makes another word, so it counts for this much.
 _AFFIX_WEIGHT = 9
+# Learners drop a word's last consonant as often as they make the errors that teachers drill, and it may be a plural
+# or a past. It counts for this much.
+_LAST_CONSONANT_WEIGHT = 5
 # Learners mostly drop what follows a syllable's vowel. Any other missing sound counts for this much.
 _EARLY_DROP_WEIGHT = 0.25
 # How far, in log odds, a pair's own bias and a phone's are expected to lie from the rest.
@@ -64,6 +69,7 @@ def error_priors() -> Tensor:
         asked, said = pair.split(">")
         odds[PHONE_ID[asked], PHONE_ID[said]] += _TAUGHT
     odds[PHONE_ID["R"], SILENCE] += _DROPPED_R
+    odds[PHONE_ID["DH"], SILENCE] += _DROPPED_DH
     return odds.fill_diagonal_(1)
 
 
@@ -75,6 +81,22 @@ def _blurred(natives: Table, is_error: Tensor) -> list[Tensor]:
     features = features.clone()
     features[:, natives.names.index("fit")] *= shares
     return [phones, features, torch.where(gains > 0, gains * shares[:, None], gains), fits]
+
+
+def _importance(natives: Table) -> Tensor:
+    """What each phone's error counts for, by its kind and its place."""
+    is_dropped, is_function_word = natives["said"] == SILENCE, natives.feature("functionWord") > 0
+    is_affix = natives.pooled(is_dropped.float(), "word", "sum")[natives["word"]] > 1
+    is_article = is_dropped & (natives["phones"] == PHONE_ID["DH"])
+    is_coda, is_lone_drop = natives.feature("coda") > 0, is_dropped & ~is_affix & ~is_article
+    kinds = [
+        (is_function_word & (natives.feature("wordPhones") <= _SMALL_WORD_PHONES) & ~is_article, _SMALL_WORD_WEIGHT),
+        (is_affix, _AFFIX_WEIGHT),
+        (is_lone_drop & ~is_coda, _EARLY_DROP_WEIGHT),
+        (is_lone_drop & is_coda & (natives.feature("last") > 0) & ~is_function_word, _LAST_CONSONANT_WEIGHT),
+        (natives.is_alone, _ALONE_WEIGHT),
+    ]
+    return torch.stack([torch.where(holds, weight, 1.0) for holds, weight in kinds]).prod(0)
 
 
 def fit_sound_head(natives: Table) -> SoundHead:
@@ -89,13 +111,7 @@ def fit_sound_head(natives: Table) -> SoundHead:
         torch.bincount(phones * CLASSES + said, minlength=SILENCE * CLASSES).view(-1, CLASSES),
     )
     weights = (priors * counts.diagonal()[:, None] / counts)[phones, said].clamp(max=_HEAVIEST)
-    is_small = (natives.feature("functionWord") > 0) & (natives.feature("wordPhones") <= _SMALL_WORD_PHONES)
-    weights[(is_small & is_error)[kept]] *= _SMALL_WORD_WEIGHT
-    is_affix = natives.pooled((natives["said"] == SILENCE).float(), "word", "sum")[natives["word"]] > 1
-    weights[(is_affix & is_error)[kept]] *= _AFFIX_WEIGHT
-    is_early_drop = (natives["said"] == SILENCE) & (natives.feature("coda") == 0) & ~is_affix
-    weights[is_early_drop[kept]] *= _EARLY_DROP_WEIGHT
-    weights[(natives.is_alone & is_error)[kept]] *= _ALONE_WEIGHT
+    weights *= torch.where(is_error, _importance(natives), 1)[kept]
     head = SoundHead(natives.names, inputs[1], priors.log())
 
     def loss() -> Tensor:

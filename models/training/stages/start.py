@@ -15,7 +15,7 @@ from stages.loop import save_weights
 # The files' names in git, which are hashes of their bytes.
 PINNED = {
     "acoustic": "dc493e31e3d7ab3c460258496877592bd741e844",
-    "manifest": "c1d7ac800dc18907bba6675c87da9be2ed6803ea",
+    "manifest": "c3e8aab36ceb878f2db45dd020dd1972dc40e8b9",
 }
 
 

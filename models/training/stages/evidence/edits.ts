@@ -78,6 +78,11 @@ function unsaid({ phones }: ReadWord, random: Random): Edit | undefined {
   return { sounds: (phones as Sound[]).toSpliced(index, 0, sound(asked)), wrong: { indexes: [index], said: NOTHING } };
 }
 
+/** "The", where "a" was said. */
+function otherArticle({ phones, spoken }: ReadWord): Edit | undefined {
+  return spoken === 'a' ? { sounds: [sound('DH'), ...phones], wrong: { indexes: [0], said: NOTHING } } : undefined;
+}
+
 /** Another word of the same reading, which has none of this one's phones. */
 function otherWord({ phones }: ReadWord, read: readonly ReadWord[], random: Random): Edit | undefined {
   const isOther = (word: ReadWord): boolean =>
@@ -116,7 +121,7 @@ export function editPrompt(
           ? unsaid(word, random)
           : chance < SHARES.replaced + SHARES.unsaid + SHARES.otherWord
             ? otherWord(word, read, random)
-            : chance > 1 - SHARES.stressMoved && hasOneStress && stressMoved(word, random);
+            : (otherArticle(word) ?? (chance > 1 - SHARES.stressMoved && hasOneStress && stressMoved(word, random)));
     if (!edit) return part;
     edits.set(part.span[0], edit);
     return { ...part, readings: [[promptWord(word.spoken, ACCENTS, () => [formatSounds(edit.sounds)])]] };
