@@ -24,6 +24,8 @@ export type WordOutputs = ClassifierOutputs;
 
 /** A word of which this share is expected to be wrong is another word, though no one phone may be beyond doubt. */
 const ANOTHER_WORD = 0.4;
+/** A shorter word counts as this long, since natives slur those. */
+const FEWEST_PHONES = 3;
 
 function syllablesOf(sounds: readonly Sound[], phones: readonly AssessedPhone[]): AssessedSyllable[] {
   return syllabify(sounds).map(({ first, end, stress }) => {
@@ -142,7 +144,7 @@ function answersOf({ phones }: ReadWord, { ratings, said: rows }: WordOutputs, {
   const isExcused = phones.map((phone) => isUnsaid(phone) && phone.acceptedAs !== undefined);
   const others = answers.filter((_, index) => !isExcused[index]);
   const worst = Math.max(0, ...others.map(({ marked }) => marked));
-  const isAnotherWord = sum(others.map(({ wrong }) => wrong)) > ANOTHER_WORD * Math.max(others.length, 2);
+  const isAnotherWord = sum(others.map(({ wrong }) => wrong)) > ANOTHER_WORD * Math.max(others.length, FEWEST_PHONES);
   return answers.map((own, index) => {
     if (isExcused[index]) return { ...own, wrong: 0, marked: Math.min(own.marked, worst) };
     return isAnotherWord && own.wrong > ANOTHER_WORD
