@@ -7,9 +7,9 @@ import { soundsOf, withoutStress } from '../prompt/accents.ts';
 import type { Finding, ReadFinding } from '../search/miscues.ts';
 import { mapInSteps, type Steps } from '../steps.ts';
 import { type Comparison, FreeDecode } from './free-decode.ts';
-import { silentLetters } from './silent-letters.ts';
+import { misreadings } from './misreadings.ts';
 
-/** Experts pass most of the small vowels and releases that learners add, but not an ending or a silent letter. */
+/** Experts pass most of the small vowels and releases that learners add, but not an ending or a misreading. */
 const ENDINGS = ['S', 'Z'];
 const GRAVE_WEIGHT = 2;
 
@@ -44,13 +44,13 @@ function listedAt(listed: readonly Phone[][], own: readonly Phone[], index: numb
     .map((other) => (other.length + count > own.length ? other[index]! : null));
 }
 
-/** The silent letter's sound, if with its weight it is the likeliest to have been added at this frame. */
-function silentLetterAt(
+/** The misreading's sound, if with its weight it is the likeliest to have been added at this frame. */
+function misreadingAt(
   frame: number,
-  letter: Phone | undefined,
+  added: Phone | undefined,
   decode: FreeDecode,
 ): Omit<ExtraPhone, 'before'> | undefined {
-  const own = letter && decode.extraAt(frame, letter);
+  const own = added && decode.extraAt(frame, added);
   return own && GRAVE_WEIGHT * own.gain > decode.extraAt(frame).gain ? own : undefined;
 }
 
@@ -61,16 +61,16 @@ function listen(
 ): { phones: HeardPhone[]; extraPhones: ExtraPhone[] } {
   const listed = finding.word.pronunciations.map((one) => withoutStress(one).split(' ') as Phone[]);
   const own = finding.phones.map(({ phone }) => phone);
-  const { first, later } = silentLetters(finding.word.spoken);
+  const { first, later } = misreadings(finding.word.spoken);
   const extraPhones: ExtraPhone[] = [];
   const noteExtra = (before: number, frame: number): number => {
     // A sound between two words with no pause between them belongs to the first, unless the second's spelling has it.
-    if (frame === next?.startFrame && silentLetterAt(frame, silentLetters(next.word.spoken).first, decode)) return 0;
-    const letter = silentLetterAt(frame, before === 0 ? first : later, decode);
-    if (before === 0 && !letter && !decode.followsPause(frame)) return 0;
-    const { phone, gain } = letter ?? decode.extraAt(frame);
+    if (frame === next?.startFrame && misreadingAt(frame, misreadings(next.word.spoken).first, decode)) return 0;
+    const misread = misreadingAt(frame, before === 0 ? first : later, decode);
+    if (before === 0 && !misread && !decode.followsPause(frame)) return 0;
+    const { phone, gain } = misread ?? decode.extraAt(frame);
     if (gain === 0 || listedAt(listed, own, before, 0).includes(phone)) return 0;
-    const isGrave = letter || (ENDINGS.includes(phone) && before === own.length);
+    const isGrave = misread || (ENDINGS.includes(phone) && before === own.length);
     extraPhones.push({ phone, gain: isGrave ? GRAVE_WEIGHT * gain : gain, before });
     return gain;
   };

@@ -5,7 +5,8 @@ import { isFlagged } from '../../shared/verdicts.ts';
 import { byPromptWord } from './agreement.ts';
 import type { Judge, Outcome, Source } from './batches.ts';
 import type { NativeRecording } from './corpus.ts';
-import { type Miss, wordsOf } from './part.ts';
+import { meanRow, section } from './figures.ts';
+import { type Findings, type Miss, wordsOf } from './part.ts';
 import { type Place, spellingOf } from './vocabulary.ts';
 
 /** A word of a recording. */
@@ -57,4 +58,34 @@ export async function variedCases<Case extends Place>(
   const chosen: Case[] = [];
   for (const { candidate } of ordered) if (chosen.length < count && (await usable(candidate))) chosen.push(candidate);
   return chosen;
+}
+
+export type JudgedWord = SaidWord & { found: WordOutcome };
+
+/** Judges `count` of the words said, each against the prompt that `promptFor` gives it. A word with none is passed over. */
+export async function judgeEdited(
+  judge: Judge,
+  said: readonly SaidWord[],
+  count: number,
+  promptFor: (place: Place) => string[] | undefined,
+): Promise<JudgedWord[]> {
+  const cases = await variedCases(said, count, async (one) => promptFor(one) !== undefined);
+  return Promise.all(
+    cases.map(async (one) => ({ ...one, found: await judgeWord(judge, one.path, { ...one, words: promptFor(one)! }) })),
+  );
+}
+
+/** For each figure, how many of its errors were caught, and those that were not. */
+export function caughtFindings(heading: string, figures: Record<string, [title: string, JudgedWord[]]>): Findings {
+  const entries = Object.entries(figures);
+  const rows = entries.map(([figure, [title, judged]]) => [
+    figure,
+    meanRow(title, judged, ({ found }) => found.flagged),
+  ]);
+  return {
+    figures: section(heading, Object.fromEntries(rows)),
+    misses: entries.flatMap(([figure, [, judged]]) =>
+      judged.filter(({ found }) => !found.flagged).map(({ path, found }) => missOf(figure, path, found)),
+    ),
+  };
 }

@@ -1,9 +1,8 @@
-// The small slips that readers make most, in natives' sentences: the prompt has an ending or a small word that was not said.
+// Small slips, in natives' sentences: the prompt has an ending or a small word that was not said.
 
-import { meanRow, section } from '../figures.ts';
 import type { Context, Findings } from '../part.ts';
 import { type Place, spellingOf } from '../vocabulary.ts';
-import { judgeWord, missOf, replaced, saidWords, variedCases } from '../word-trials.ts';
+import { caughtFindings, judgeEdited, replaced, saidWords } from '../word-trials.ts';
 
 const SMALL_WORDS = ['a', 'the', 'to', 'of', 'is', 'in', 'and', 'it'];
 
@@ -36,26 +35,11 @@ export async function slips({ natives, vocabulary, judge, trials }: Context): Pr
     },
   };
   const said = natives.flatMap(saidWords);
-  const results = await Promise.all(
-    Object.entries(kinds).map(async ([name, { title, prompt }]) => {
-      const cases = await variedCases(said, trials / 2, async (one) => prompt(one) !== undefined);
-      const judged = await Promise.all(
-        cases.map(async (one) => ({
-          ...one,
-          found: await judgeWord(judge, one.path, { ...one, words: prompt(one)! }),
-        })),
-      );
-      return { figure: `${name}Caught`, title, judged };
-    }),
+  const figures = await Promise.all(
+    Object.entries(kinds).map(async ([name, { title, prompt }]) => [
+      `${name}Caught`,
+      [title, await judgeEdited(judge, said, trials / 2, prompt)],
+    ]),
   );
-  const rows = results.map(({ figure, title, judged }) => [
-    figure,
-    meanRow(title, judged, ({ found }) => found.flagged),
-  ]);
-  return {
-    figures: section("Small slips caught, in natives' sentences", Object.fromEntries(rows)),
-    misses: results.flatMap(({ figure, judged }) =>
-      judged.filter(({ found }) => !found.flagged).map(({ path, found }) => missOf(figure, path, found)),
-    ),
-  };
+  return caughtFindings("Small slips caught, in natives' sentences", Object.fromEntries(figures));
 }

@@ -18,7 +18,7 @@ _NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.007, 
 _COUNTED, _TAUGHT = 0.015, 0.18
 # Only an accent that keeps the R of "farm" asks for it, and there it is what sets that accent apart.
 _DROPPED_R = 0.25
-# "A" for "the" is the commonest slip of reading aloud. So it counts in full, although the word is small.
+# "A" for "the" is another word, so it counts in full, although the word is small.
 _DROPPED_DH = 0.25
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
 _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.15, 3

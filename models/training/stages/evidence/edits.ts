@@ -101,6 +101,29 @@ function stressMoved({ phones }: ReadWord, random: Random): Edit | undefined {
   return { sounds, stressMoved: true };
 }
 
+function editWord(
+  word: ReadWord,
+  part: PromptPart,
+  read: readonly ReadWord[],
+  isAlone: boolean,
+  random: Random,
+): Edit | undefined {
+  // A word said alone is always edited.
+  const chance = random.between(0, isAlone ? SHARES.replaced + SHARES.unsaid : 1);
+  const kinds: [share: number, edit: () => Edit | undefined][] = [
+    [SHARES.replaced, () => replaced(word, random)],
+    [SHARES.unsaid, () => unsaid(word, random)],
+    [SHARES.otherWord, () => otherWord(word, read, random)],
+  ];
+  let reached = 0;
+  for (const [share, edit] of kinds) {
+    reached += share;
+    if (chance < reached) return edit();
+  }
+  const movesStress = chance > 1 - SHARES.stressMoved && part.readings.flat().every(({ stressable }) => !stressable);
+  return otherArticle(word) ?? (movesStress ? stressMoved(word, random) : undefined);
+}
+
 /** `read` has the words as they were read from `prompt`. The edits are by where their word starts in the text. */
 export function editPrompt(
   prompt: readonly PromptPart[],
@@ -111,17 +134,7 @@ export function editPrompt(
   const edited = prompt.map((part): PromptPart => {
     const [word, ...more] = read.filter(({ span }) => span[0] === part.span[0]);
     if (!word || more.length) return part;
-    // A word said alone is always edited.
-    const chance = random.between(0, prompt.length > 1 ? 1 : SHARES.replaced + SHARES.unsaid);
-    const hasOneStress = part.readings.flat().every(({ stressable }) => !stressable);
-    const edit =
-      chance < SHARES.replaced
-        ? replaced(word, random)
-        : chance < SHARES.replaced + SHARES.unsaid
-          ? unsaid(word, random)
-          : chance < SHARES.replaced + SHARES.unsaid + SHARES.otherWord
-            ? otherWord(word, read, random)
-            : (otherArticle(word) ?? (chance > 1 - SHARES.stressMoved && hasOneStress && stressMoved(word, random)));
+    const edit = editWord(word, part, read, prompt.length === 1, random);
     if (!edit) return part;
     edits.set(part.span[0], edit);
     return { ...part, readings: [[promptWord(word.spoken, ACCENTS, () => [formatSounds(edit.sounds)])]] };
