@@ -60,6 +60,15 @@ describe('one fault does not spoil its neighbours', () => {
     expect(faults(await assess(boat, text))).toEqual(expected);
   });
 
+  // The shipped models miss these: only `strict` flags the first. Move one to the table above when it passes.
+  test.fails.each([
+    ['"a" for a word of three sounds', goat, GOAT.replace(' a ', ' chair '), ['chair:mispronounced']],
+    ['"a" for "the" after an S', goat, GOAT.replace(' a ', ' the '), ['the:mispronounced']],
+    ['an unsaid past before a B', boat, BOAT.replace('water', 'watered'), ['watered:mispronounced']],
+  ])('%s', async (_, audio, text, expected) => {
+    expect(faults(await assess(audio, text))).toEqual(expected);
+  });
+
   test('a skipped line', async () => {
     const line = 'Seven young fishermen stood on the shore and watched it go.';
     const assessment = await assess(join(boat, goat), `${BOAT}\n${line}\n${GOAT}`);
