@@ -1,7 +1,7 @@
-// The acoustic model of models/training/encoder.py, in AssemblyScript. `npm run build:kernels` compiles it to
+// The acoustic model of models/training/networks/encoder.py, in AssemblyScript. `npm run build:kernels` compiles it to
 // encoder.wasm. The caller passes the header's sizes to `configure` once, and puts the weights at `weights()`. Then it
 // puts a window's features at `features()`, and calls `encode`.
-// models/training/export_acoustic.py writes the weights in the order in which they are taken here.
+// models/training/networks/export_acoustic.py writes the weights in the order in which they are taken here.
 
 import { attend, configureAttention } from './attention';
 import { byteLayerSize, byteProduct } from './byte-product';
