@@ -22,9 +22,17 @@ const PAUSE_WEIGHT = 0.75;
 const PROSODY_BEYOND_FLUENCY = 0.25;
 const OVERALL = { accuracy: 0.7, fluency: 0.15, prosody: 0.15 };
 
+/**
+ * The words as far as the one that the reader stopped at. Skipped words are among them, or it would pay to leave out a
+ * hard word. Besides, some words that were read as another are taken for skipped.
+ */
+function wordsMet(asked: readonly AssessedWord[]): AssessedWord[] {
+  return asked.slice(0, asked.findLastIndex(({ verdict }) => verdict !== 'omitted') + 2);
+}
+
 /** The examiner's rating and the faults partly tell of the same thing, so their losses add up as squares. */
-function accuracyOf(words: readonly AssessedWord[], rating: number): number {
-  const scores = words.flatMap(({ verdict, score }) => (verdict === 'omitted' ? [] : (score ?? [])));
+function accuracyOf(asked: readonly AssessedWord[], rating: number): number {
+  const scores = wordsMet(asked).flatMap(({ score }) => score ?? []);
   const fault = (score: number): number => 0.5 + (PASS_MARKS.standard - score) / (2 * FAULT_POINTS);
   const faults = sum(scores.map((score) => Math.min(Math.max(fault(score), 0), 1)));
   const share = faults ** 2 / (faults + FAULTS_DOUBTED) / scores.length;
@@ -41,7 +49,7 @@ export function passageScores(
 ): Scores {
   const asked = words.filter((word) => word.verdict !== 'inserted');
   const completeness = asked.filter((word) => word.verdict !== 'omitted').length / asked.length;
-  const accuracy = accuracyOf(words, mean(ratings.accuracy));
+  const accuracy = accuracyOf(asked, mean(ratings.accuracy));
   const timing = measureTiming(aligned);
   const fitted = sum(TIMING_MEASURES.map((name) => weights[name] * timing[name]));
   const fluency = Math.exp(-Math.max(fitted, PAUSE_WEIGHT * timing.pausing));

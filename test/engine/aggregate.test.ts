@@ -18,11 +18,13 @@ const STRICTNESSES = ['lenient', 'standard', 'strict'];
 
 /**
  * The word "winter" once for each of `changes`, five frames a phone, and said well but for those. `said` has a phone's
- * index, and then the probabilities of other sounds. `wait` is the frames before the word.
+ * index, and then the probabilities of other sounds. `wait` is the frames before the word. One that is `skipped` is not said.
  */
 function read(changes, strictness = 'standard') {
   let end = 0;
-  const words = changes.map(({ phones = {}, extraPhones = [], wait = 0, boundary }) => {
+  const words = changes.map(({ phones = {}, extraPhones = [], wait = 0, boundary, skipped }) => {
+    const written = { text: 'winter', span: [0, 6], spoken: 'winter', guessed: false };
+    if (skipped) return { kind: 'omitted', ...written, phones: parseSounds('W IH1 N T ER0') };
     const startFrame = end + wait;
     end = startFrame + 25;
     const aligned = parseSounds('W IH1 N T ER0').map((sound, i) => ({
@@ -31,10 +33,11 @@ function read(changes, strictness = 'standard') {
       endFrame: startFrame + 5 * i + 5,
       ...phones[i],
     }));
-    const written = { text: 'winter', span: [0, 6], spoken: 'winter', guessed: false };
     return { kind: 'read', ...written, startFrame, endFrame: end, phones: aligned, extraPhones, boundary };
   });
-  const rows = changes.flatMap((change, word) => words[word].phones.map(({ phone }, i) => ({ change, phone, i })));
+  const rows = changes.flatMap((change, word) =>
+    change.skipped ? [] : words[word].phones.map(({ phone }, i) => ({ change, phone, i })),
+  );
   const rated = RATINGS.map((name) => [
     name,
     Float32Array.from(rows, ({ change, i }) => change.ratings?.[name]?.[i] ?? (/error/i.test(name) ? 0.02 : 0.9)),
@@ -169,4 +172,20 @@ test('more or worse errors never raise a score', () => {
       expect(after.filter((score, index) => score > before[index])).toEqual([]);
     }),
   );
+});
+
+test('to skip a word, however badly it would have been said, never raises accuracy', () => {
+  fc.assert(
+    fc.property(fc.array(faults, { minLength: 2, maxLength: 8 }), fc.nat(), (all, place) => {
+      const changes = all.map(changeOf);
+      const skipping = changes.with(place % changes.length, { skipped: true });
+      expect(read(skipping).scores.accuracy).toBeLessThanOrEqual(read(changes).scores.accuracy);
+    }),
+  );
+});
+
+test('to stop early costs accuracy one word, however many are left', () => {
+  const accuracy = (left) => read([{}, {}, {}, ...Array(left).fill({ skipped: true })]).scores.accuracy;
+  expect(accuracy(1)).toBeLessThan(accuracy(0));
+  expect(accuracy(20)).toBe(accuracy(1));
 });

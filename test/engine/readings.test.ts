@@ -69,6 +69,14 @@ describe('one fault does not spoil its neighbours', () => {
     expect(faults(await assess(audio, text))).toEqual(expected);
   });
 
+  test('to skip a word gives no better scores than to say another', async () => {
+    const text = BOAT.replace('sail', 'drift');
+    const wrong = await assess(boat, text);
+    const skipped = await assess(join(cut(boat, 0, sail.start), cut(boat, sail.end)), text);
+    expect([faults(wrong), faults(skipped)]).toEqual([['drift:mispronounced'], ['drift:omitted']]);
+    for (const name of ['accuracy', 'overall']) expect(skipped.scores[name]).toBeLessThanOrEqual(wrong.scores[name]);
+  });
+
   test('a skipped line', async () => {
     const line = 'Seven young fishermen stood on the shore and watched it go.';
     const assessment = await assess(join(boat, goat), `${BOAT}\n${line}\n${GOAT}`);
