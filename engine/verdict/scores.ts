@@ -1,7 +1,7 @@
 // The scores of the whole reading. docs/scores.md gives the formulas.
 
 import type { AssessedWord, Scores } from '../../shared/assessment.ts';
-import { judgedShare } from '../../shared/verdicts.ts';
+import { isAsked, judgedShare } from '../../shared/verdicts.ts';
 import type { Classification } from '../artifacts.ts';
 import type { Manifest } from '../manifest.ts';
 import { mean, percent, sum } from '../numbers.ts';
@@ -47,7 +47,7 @@ export function passageScores(
   { words: aligned, ratings }: Pick<Classification, 'words' | 'ratings'>,
   weights: Manifest['fluency'],
 ): Scores {
-  const asked = words.filter((word) => word.verdict !== 'inserted');
+  const asked = words.filter(isAsked);
   const completeness = asked.filter((word) => word.verdict !== 'omitted').length / asked.length;
   const accuracy = accuracyOf(asked, mean(ratings.accuracy));
   const timing = measureTiming(aligned);
