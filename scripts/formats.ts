@@ -45,7 +45,8 @@ const WAYS: Record<string, Save> = {
   '30 dB too quiet': ffmpeg('-af volume=-30dB -f wav'),
   'a noise gate': ffmpeg('-af agate=range=0:threshold=0.005:ratio=9000:attack=1:release=60 -f wav'),
   'µ-law, 8 kHz': ffmpeg('-ar 8000 -c:a pcm_mulaw -f wav'),
-  'AMR 12.2 kbit/s, 8 kHz': through('sox -V1 - -r 8000 -C 7 -t amr-nb -'),
+  // Without -R, sox dithers differently each time.
+  'AMR 12.2 kbit/s, 8 kHz': through('sox -R -V1 - -r 8000 -C 7 -t amr-nb -'),
   'noise 10 dB down': noisy(10),
   'noise as loud as the speech': noisy(0),
 };
