@@ -1,5 +1,8 @@
 // Bytes that are stored in rows of their own: `name/0`, `name/1` and so on.
 
+import { concatenate } from '../../engine/numbers.ts';
+import { free } from '../isolate/free.ts';
+
 /** A row holds 2 MB at most. */
 const ROW_BYTES = 1_900_000;
 
@@ -24,16 +27,12 @@ export class LongValues {
     this.#kv.put(`${name}/${index}`, bytes);
   }
 
-  /** The rows are counted first, so that only one is in memory beside the whole. */
   read(name: string): Uint8Array | undefined {
-    let count = 0;
-    let last = this.row(name, 0);
-    if (!last) return undefined;
-    for (let next = this.row(name, ++count); next; next = this.row(name, ++count)) last = next;
-    if (count === 1) return last;
-    const whole = new Uint8Array((count - 1) * ROW_BYTES + last.length);
-    for (let index = 0; index < count - 1; index++) whole.set(this.row(name, index)!, index * ROW_BYTES);
-    whole.set(last, (count - 1) * ROW_BYTES);
+    const rows: Uint8Array[] = [];
+    for (let row = this.row(name, 0); row; row = this.row(name, rows.length)) rows.push(row);
+    if (rows.length <= 1) return rows[0];
+    const whole = concatenate(rows);
+    rows.forEach(free);
     return whole;
   }
 

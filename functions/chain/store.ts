@@ -6,6 +6,7 @@ import type { Alignment, Classification, Submission } from '../../engine/artifac
 import { pack, unpack } from '../../engine/packing.ts';
 import type { Judgement } from '../../shared/assessment.ts';
 import { MIB } from '../../shared/limits.ts';
+import { free } from '../isolate/free.ts';
 import { type Format1, type Format2, type Format3, upgraded } from './formats.ts';
 import { LongValues, tight } from './long-values.ts';
 import type { State } from './state.ts';
@@ -72,7 +73,10 @@ export class Store {
   }
 
   submission(): Submission {
-    return unpack(this.#read('submission')!);
+    const bytes = this.#read('submission')!;
+    const submission = unpack<Submission>(bytes);
+    free(bytes);
+    return submission;
   }
 
   result(): Result | undefined {

@@ -16,6 +16,7 @@ import type { EndedStream, Replay } from '../chain/index.ts';
 import { assessmentId, chainOf } from '../chain/objects.ts';
 import { engine } from '../engine.ts';
 import { Admission, noMemory } from '../isolate/admission.ts';
+import { free } from '../isolate/free.ts';
 import { bodyBudget, workBudget, workBytes } from '../isolate/memory.ts';
 import { giveWay, giveWayToQuietTenants, holdBackLongWork, letLongWorkGoOn } from '../isolate/turns.ts';
 import { sha256 } from '../sha256.ts';
@@ -65,6 +66,7 @@ async function prepare(c: Context<Api>, { audio, fields }: Form, { allowance, wo
     await requireContinuation(c, cut, submission);
   }
   const packed = new Chunks([pack(submission)]);
+  free(samples);
   return { packed, asked: factsOf(fields, task), format, durationSeconds, memoryBytes };
 }
 
