@@ -9,6 +9,7 @@ import { CALENDAR_RULES } from './rules/calendar.ts';
 import { LABEL_RULES, letterRules, MARKER_RULES } from './rules/letters.ts';
 import { MONEY_RULES } from './rules/money.ts';
 import { NUMBER_RULES } from './rules/numbers.ts';
+import { afterDeterminer } from './rules/numerals.ts';
 import type { Rule } from './rules/rule.ts';
 import { SIGN_RULES } from './rules/signs.ts';
 import { splitWordRules } from './rules/split-words.ts';
@@ -70,7 +71,7 @@ function readAt(text: string, at: number, rules: readonly Rule[]): { written: st
     const written = match[0].trimEnd();
     const end = at + written.length;
     const readings = [...new Set(read(match, before, text.slice(end, end + CONTEXT_CHARACTERS)))];
-    if (readings.length) return { written, readings };
+    if (readings.length) return { written, readings: afterDeterminer(readings, before) };
   }
   return undefined;
 }

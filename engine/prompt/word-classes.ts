@@ -22,7 +22,9 @@ export function firstWord(after: string): string {
 export function beginsWithNoun(after: string): boolean {
   if (/^[\n\t][A-Z]/.test(after)) return false;
   const word = firstWord(after.replace(/^-/, ' '));
-  if (isIn('dimensions', word)) return beginsWithNoun(after.slice(word.length + 1));
+  // What may describe a noun is none itself: "$5 online" and "$5 saved", but "$5 online voucher".
+  if (isIn('modifiers', word) || /^[a-z]{2,}[a-df-z]ed$(?<!bed|shed|sled)/.test(word))
+    return beginsWithNoun(after.slice(word.length + 1));
   return (
     word.length > 1 && !isIn('functionWords', word) && !isIn('notNouns', word) && !/^[a-z]{4,}(?<!fami)ly$/.test(word)
   );

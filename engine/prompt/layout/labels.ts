@@ -29,11 +29,16 @@ const HEADING = new RegExp(
 
 /** "Old man" and "Tom and Mary" name speakers. "She said" and "Here are the rules" are text. */
 function namesSpeaker(name: string, timesUsed: number): boolean {
-  const words = name.split(/[, &/]+/).filter((word) => word !== 'and');
+  const words = name
+    .replace(/ \d$/, '')
+    .split(/[, &/]+/)
+    .filter((word) => word !== 'and');
   if (words.length === 1) return true;
   if (words.some((word) => isIn('sayingVerbs', word))) return false;
   const isGrammar = (word: string): boolean =>
     word.length > 1 && isIn('functionWords', word) && !/^(the|may|will|one)$/i.test(word);
+  // "Man in shop", "Woman at the desk".
+  if (isIn('roles', words[0]) && /^(in|at|on|with)$/.test(words[1]!)) return true;
   if (words.some(isGrammar) || /^(I|Dear)$/.test(words[0]!)) return false;
   const isRole = words.length <= 3 && (isIn('roles', words.at(-1)) || (words.length === 2 && isIn('roles', words[0])));
   return isRole || timesUsed > 1 || words.every((word) => /^[A-Z\d#]/.test(word));

@@ -1,11 +1,11 @@
 // Finds the layout of a page: what stands beside the text, and which a reader may read aloud or pass over.
 
 import type { Span } from '../../../shared/assessment.ts';
-import { findAsides, findFooters, findFootnoteMarks } from './asides.ts';
+import { findAsides, findFootnoteMarks, findUnbracketedAsides } from './asides.ts';
 import { findLabels } from './labels.ts';
 import { findMarkers } from './markers.ts';
 
-/** A marker numbers an item or a footnote. A label names a speaker or a question. An aside stands in brackets or a footer. */
+/** A marker numbers an item or a footnote. A label names a speaker or a question. An aside stands in brackets or at a page's edge. */
 export type Layout = 'marker' | 'label' | 'aside';
 
 /** The kind of layout at each character of a plain text, if any. */
@@ -21,7 +21,7 @@ export function layoutOf(text: string): (Layout | undefined)[] {
   const lines = characters.join('');
   const labels = findLabels(lines);
   mark('label', labels);
-  mark('aside', [...findAsides(text, labels), ...findFooters(text)]);
+  mark('aside', [...findAsides(text, labels), ...findUnbracketedAsides(text)]);
   mark('marker', [...markers, ...findFootnoteMarks(text)]);
   return layout;
 }

@@ -13,7 +13,9 @@ const CANDIDATE =
 /** A symbol, a box for the answer or another marker may come first. */
 const LINE_START = /(^|[\n\t|·])([ \p{So}]|\( *\))*(\(?\w{1,3}[.)] +)?$/u;
 /** An item so short that the next may share its line: "A make B do C have". */
-const SHORT_ITEM = /^( [A-Za-z'-]{2,}| [aI](?= \w\w)){1,3} $/;
+const SHORT_ITEM = /^( [A-Za-z'-]{2,}| [aI](?= \w\w)| [$£€]?\d[\d.,:/]*%?){1,3} $/;
+/** A web page puts a marker on the line above its sentence. One word there is a chart's: "A", "Apple". */
+const SENTENCE_BELOW = /^ *\n\s*["“']?[A-Z][\w']*,? [\w']+,? \w/;
 const BOUND_TO_NUMBER =
   /^ (x|times|plus|minus|divided|and|past|o'clock|[ap]\.?m|percent|hundred|thousand|\w+illion|(to|of|in) \d+)\b/;
 const TIMESTAMP = /^\d\d?:\d\d(?::\d\d)?(?=\s)/gm;
@@ -84,7 +86,8 @@ function candidateOf({ 0: written, 1: bracket, 2: name = '', 3: mark = '', index
   }
   if (bracket) return { ...candidate, isSure: false, mayStart: false, mayContinue: false };
   if (mark === '') {
-    const hasText = /^[ \t]+["“'(_]*[a-z]/i.test(after);
+    const isAmountOption = !isNumber && /^[ \t]+[-−$£€]?\d/.test(after);
+    const hasText = /^[ \t]+["“'(_]*[a-z]/i.test(after) || isAmountOption || (beginsLine && SENTENCE_BELOW.test(after));
     const isCapitalised = /^\s+\W*[A-Z_]/.test(after);
     // In "A cat sat. I ran." the letters are words.
     const isPlaced = isNumber

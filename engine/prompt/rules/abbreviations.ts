@@ -3,6 +3,7 @@
 import { type Dictionary, letterName, pronounce } from '../stems.ts';
 import { isIn, lastWord } from '../word-classes.ts';
 import tables from './abbreviations.json' with { type: 'json' };
+import { isInCalendar } from './calendar.ts';
 import { numeralAfter } from './letters.ts';
 import { roman, spelled } from './numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
@@ -77,10 +78,14 @@ function abbreviation(
   if (listed && /^[A-Z]{2,3}$/.test(key)) return [...listed, spelled(key), ...placesNamed(key, before, after)];
   if (listed) return /^(St|Dr)$/.test(key) ? titleOrRoad(listed, before, after) : listed;
   if (plural) return [];
-  const marked = dot || /^(\.|,? \d| ?[-–] ?[A-Z])/.test(after) || /\d(st|nd|rd|th)?[ -]$|[a-z] ?[-–] ?$/.test(before);
+  if (!/^[A-Z]/.test(key) || !(guarded.has(lower) || regions.has(key))) return [];
+  const marked =
+    dot ||
+    isInCalendar(key, before, after) ||
+    /^(\.|,? \d| ?[-–] ?[A-Z])/.test(after) ||
+    /\d(st|nd|rd|th)?[ -]$|[a-z] ?[-–] ?$/.test(before);
   const isAddress = /^[A-Z][a-z]/.test(key) && /\b[A-Z][a-z]+, $/.test(before);
-  const expanded =
-    marked && /^[A-Z]/.test(key) ? (guarded.get(lower) ?? (isAddress ? regions.get(key) : undefined)) : undefined;
+  const expanded = marked ? (guarded.get(lower) ?? (isAddress ? regions.get(key) : undefined)) : undefined;
   return expanded ? [...(lexicon.lookUp(lower).length ? [lower] : []), ...expanded] : [];
 }
 

@@ -6,9 +6,18 @@ import { type Rule, rule } from './rule.ts';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 export const MONTH = `(?:${MONTHS.flatMap((month) => [month, `${month.slice(0, 3)}\\.?`]).join('|')}|sept\\.?)`;
-const WEEKDAY = String.raw`(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tues?|wed|thur?s?|fri|sat|sun)\.?)`;
+const WEEKDAY = String.raw`(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tues?|weds?|thur?s?|fri|sat|sun)\.?)`;
 const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])(?: ?(?:st|nd|rd|th))?`;
 const UNTIL = ' ?(?:[-–]|to|and|or) ?';
+const YEAR = String.raw`(?:10[1-9]\d|(?:1[1-9]|20)\d\d)`;
+const YEAR_END = String.raw`(?![\w%°]|[.,-]\d)`;
+/** A bare "and" or "to" joins numbers in a sum too: "Add 1234 and 1567". */
+const UNTIL_YEAR = String.raw`(?: ?[-–] ?| to (?<=[Ff]rom \d{4} to )| and (?<=[Bb]etween \d{4} and ))`;
+const IN_SERIES = `(?:${MONTH}|${WEEKDAY})`;
+const BETWEEN = String.raw`[\s,/&|]+(?:(?:and|or|to) )?`;
+const CALENDAR_NAME = new RegExp(`^${IN_SERIES}$`, 'i');
+const CALENDAR_BEFORE = new RegExp(String.raw`\b(?:${IN_SERIES}${BETWEEN}|(?:on|in|every|next|last|until) )$`, 'i');
+const CALENDAR_AFTER = new RegExp(`^${BETWEEN}${IN_SERIES}(?![a-z])`, 'i');
 
 function relativeTime(hour: number, minute: number): string[] {
   const gap = Math.min(minute, 60 - minute);
@@ -60,6 +69,21 @@ function day(written: string, before: string, ending: string[]): string[] {
   return /\d$/.test(written) ? [...named, ...cardinal(value)] : named;
 }
 
+/** A year is never "one thousand nine hundred", nor its digits. */
+function onlyYear(value: number): string[] {
+  return year(value).filter((reading) => !/^(one|a) /.test(reading));
+}
+
+/** Whether two numbers span years. "1200–1500" and "1250–1750 words" may be amounts, and "1987 - 1234" is a sum. */
+function spansYears(first: number, last: number, after: string): boolean {
+  return first < last && (first % 50 > 0 || last % 50 > 0) && !isCounting(after);
+}
+
+/** Whether "Sun" is Sunday or "Jan" January, as it is after "on" or beside another day or month. */
+export function isInCalendar(word: string, before: string, after: string): boolean {
+  return CALENDAR_NAME.test(word) && (CALENDAR_BEFORE.test(before) || CALENDAR_AFTER.test(after));
+}
+
 /** "7.30" is a time in a timetable, and a number in a sum. */
 export const DOTTED_TIME = rule(String.raw`([01]?\d|2[0-4])\.([0-5]\d)(?![\d%]|\.\d)`, (groups, before, after) => {
   if (/^ ?[ap]\.?m\b/i.test(after)) return time(groups);
@@ -84,13 +108,24 @@ export const CALENDAR_RULES: Rule[] = [
     ([, dotted, plain]) => [`${(dotted ?? plain)!.toUpperCase()} M`],
     'i',
   ),
-  // A year is never "one thousand nine hundred", nor its digits. "In 1500 cases" has no year.
   rule(
-    String.raw`(?<=\b(?:in|since|until|till|during|year|${MONTH}(?: ${DAY})?,?) )(?:1[1-9]|20)\d\d(?![\w%°]|[.,-]\d)`,
+    String.raw`(${YEAR})(?=${UNTIL_YEAR}(${YEAR}|(?<=[-–])\d\d)${YEAR_END}(.{0,40}))`,
+    ([, first = '', last = '', rest = '']) =>
+      spansYears(Number(first), Number(last.padStart(4, first)), rest) ? onlyYear(Number(first)) : [],
+  ),
+  rule(
+    String.raw`(?:${YEAR}|\d\d(?<=[-–]\d\d))(?<=\b(${YEAR})${UNTIL_YEAR}\d+)${YEAR_END}`,
+    ([written = '', first = ''], _, after) => {
+      const last = Number(written.padStart(4, first));
+      if (!spansYears(Number(first), last, after)) return [];
+      return [...(written.length === 2 ? [pair(last % 100)] : []), ...onlyYear(last)];
+    },
+  ),
+  // "In 1500 cases" has no year.
+  rule(
+    String.raw`(?<=\b(?:in|since|until|till|during|year|${MONTH}(?: ${DAY})?,?) )${YEAR}${YEAR_END}`,
     ([written], _, after) =>
-      isCounting(after) || /^ (of|[a-z])\b(?<! [ai])/.test(after)
-        ? []
-        : year(Number(written)).filter((reading) => !/^(one|a) /.test(reading)),
+      isCounting(after) || /^ (of|[a-z])\b(?<! [ai])/.test(after) ? [] : onlyYear(Number(written)),
     'i',
   ),
   rule(`${DAY}(?=[ -]${MONTH}(?![a-z]))`, ([written = ''], before) => day(written, before, ['of', '']), 'i'),
@@ -100,8 +135,8 @@ export const CALENDAR_RULES: Rule[] = [
     'i',
   ),
   rule(
-    String.raw`(?<=\b(?:${MONTH}|${WEEKDAY}) ?)[-–](?= ?(?:${MONTH}|${WEEKDAY})(?![a-z]))`,
-    () => ['to', 'through', ''],
+    String.raw`[-–](?<=(?:\b${IN_SERIES}(?: ${DAY})?|\d ?(?:[ap]\.?m|B\.?C\.?E?|A\.?D|CE|o'clock)\.?|\bnoon) ?.)(?= ?(?:\d|(?:${IN_SERIES}|AD|noon|midnight)(?![a-z])))`,
+    () => ['to', 'through', 'until', ''],
     'i',
   ),
 ];

@@ -29,7 +29,10 @@ function isLetterA(written: string, before: string, after: string): boolean {
     /^\s(is|are|was|has|and|or|to|of|in|for|with|as|at)\s/.test(after);
   if (isInSum || isInSeries) return true;
   if (written === 'a')
-    return hasNoNoun && (/\bletter ['"“]?$/i.test(before) || new RegExp(`${OPERATOR} $`).test(before));
+    return (
+      hasNoNoun &&
+      (/\b(letter|vowel|(?<!how )(long|short)) ['"“]?$/i.test(before) || new RegExp(`${OPERATOR} $`).test(before))
+    );
   const isMidSentence =
     (/\b([a-z]+|M(rs?|s)\.?) $/.test(before) || isIn('functionWords', lastWord(before))) && /^[a-z]/.test(next);
   const isShouted = !/[a-z]/.test(before.slice(-20) + after.slice(0, 20)) && next !== '';
@@ -94,6 +97,8 @@ export const MARKER_RULES: Rule[] = [
   rule(String.raw`(\.)?(\d{1,3})`, ([, point, digits]) =>
     join(point ? ['point', ''] : '', [cardinal(Number(digits))[0]!, ...digitByDigit(digits!)]),
   ),
+  // In a word list, "(n)" and "(v)" only look like markers.
+  rule(String.raw`(?<=[a-z] {1,4}\()[nv](?=\.?\))`, ([name]) => (name === 'n' ? ['noun', 'N'] : ['verb', 'V', 'five'])),
   rule('[ivx]+', ([letters = '']) => [...roman(letters.toUpperCase()).slice(0, 1), spelled(letters)], 'i'),
   rule('[a-z]', ([name = '']) => [spelled(name)], 'i'),
 ];

@@ -2,7 +2,19 @@
 
 import tables from './abbreviations.json' with { type: 'json' };
 import { agreeing, plural, singular } from './agreement.ts';
-import { cardinal, join, NUMBER, pair, quantity, SCALE, scaled, spelled, withDecimalPoint } from './numerals.ts';
+import {
+  cardinal,
+  join,
+  NUMBER,
+  pair,
+  quantity,
+  SCALE,
+  SPACED_THOUSANDS,
+  scaled,
+  spelled,
+  withDecimalPoint,
+  year,
+} from './numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
 
 const currencies = table(tables.currencies);
@@ -10,7 +22,7 @@ const SCALES = table({ k: 'thousand|K', m: 'million', b: 'billion', bn: 'billion
 
 export const CURRENCY = `[${[...currencies.keys()].filter((sign) => sign.length === 1).join('')}]`;
 const CODE = `(?:${[...currencies.keys()].filter((sign) => sign.length > 1).join('|')})`;
-const AMOUNT = String.raw`\d{1,3}(?:\.\d{3})+,\d\d(?!\d)|\d+,\d\d(?!,?\d)|${NUMBER}|\.\d+`;
+const AMOUNT = String.raw`\d{1,3}(?:\.\d{3})+,\d\d(?!\d)|\d+,\d\d(?!,?\d)|${SPACED_THOUSANDS}|${NUMBER}|\.\d+`;
 
 interface Money {
   sign: string;
@@ -50,6 +62,8 @@ function money({ sign, amount: written, country, upTo, scale }: Money, before: s
   const wholes = join(counts, [...namesAfter(whole), ...(whole === '1' ? [] : [plural(unit)])]);
   return [
     ...join([...new Set(wholes)].slice(0, 4), [...join('and', smalls), ...cardinal(small), ...smalls]),
+    // A shop's price: "one ninety nine, ninety nine".
+    ...(/^[1-9]\d[1-9]$/.test(whole) ? join(year(Number(whole)).slice(-1), pair(small)) : []),
     ...join([...quantity(whole).slice(0, 2), ...(whole === '1' ? [`a ${singular(unit)}`] : [])], pair(small)),
   ];
 }

@@ -1,6 +1,6 @@
 // Fractions, ordinals, telephone numbers and other numbers.
 
-import { isIn } from '../word-classes.ts';
+import { isIn, lastWord } from '../word-classes.ts';
 import { beginsWithUnit, isCounting } from './agreement.ts';
 import { date } from './calendar.ts';
 import {
@@ -15,9 +15,11 @@ import {
   pluralised,
   quantity,
   SCALE,
+  SPACED_THOUSANDS,
   scaled,
   withDecimalPoint,
   withDoubles,
+  year,
 } from './numerals.ts';
 import { type Rule, rule } from './rule.ts';
 
@@ -44,7 +46,9 @@ function slashed([, top = '', bottom = '']: string[], before: string, after: str
 function phoneNumber([written = '']: string[]): string[] {
   const digits = digitByDigit(written.replace(/\D/g, ''));
   const doubled = withDoubles(written.replace(/\D/g, ''));
-  const tollFree = digits.map((reading) => reading.replace(/^((one )?eight) (zero zero|oh oh)/, '$1 hundred'));
+  const tollFree = digits.map((reading) =>
+    reading.replace(/^((one |oh |zero )?eight) (zero zero|oh oh)/, '$1 hundred'),
+  );
   const [, from, to] = /^(\d{3})-(\d{4})$/.exec(written) ?? [];
   const range = from && to ? join(cardinal(Number(from)), 'to', cardinal(Number(to))) : [];
   return join(written.startsWith('+') ? ['plus', ''] : '', [...digits, ...doubled, ...tollFree, ...range]);
@@ -72,6 +76,21 @@ function mayBeCode(written: string, before: string, after: string): boolean {
   const isNamed = (before.match(/[a-z]+/gi) ?? []).slice(-3).some((word) => isIn('coded', word));
   if (isNamed || /(\b[A-Z]{1,3}|#|\d) ?$/.test(before) || /^ \d/.test(after)) return true;
   return !isCounting(after) && !/^(1[5-9]|20)\d\d$|^\d0+$/.test(written);
+}
+
+function spacedThousands([written = '']: string[], before: string, after: string): string[] {
+  const numbers = written.split(' ');
+  if (isIn('coded', lastWord(before))) return [];
+  const apart = join(...numbers.map((number) => year(Number(number))));
+  const digits = isCounting(after) ? [] : digitByDigit(numbers.join(''));
+  return [...quantity(written), ...digits, ...apart];
+}
+
+/** What a number may also be in a match's score: "nil nil", "two all". */
+function inScore(written: string, before: string, after: string): string[] {
+  const [, first] = /\b(\d+) ?[-–:] ?$/.exec(before) ?? [];
+  const isNil = written === '0' && (first !== undefined || /^ ?[-–] ?\d/.test(after));
+  return [...(isNil ? ['nil', 'nothing'] : []), ...(first === written ? ['all'] : [])];
 }
 
 export const NUMBER_RULES: Rule[] = [
@@ -104,10 +123,11 @@ export const NUMBER_RULES: Rule[] = [
     ),
   ),
   rule(String.raw`(?<![\w.])\.\d+`, ([written = '']) => quantity(written)),
-  rule(String.raw`${NUMBER}(?= ${SCALE})|\d\d?\.5(?= ?[a-z])`, ([written = '']) => scaled(written)),
+  rule(String.raw`${NUMBER}(?= ${SCALE})|\d\d?\.5(?= ?[a-z%])`, ([written = '']) => scaled(written)),
+  rule(SPACED_THOUSANDS, spacedThousands),
   rule(NUMBER, ([written = ''], before, after) => [
     ...bareNumber(written, mayBeCode(written, before, after)),
     ...(written === '1' && beginsWithUnit(after) ? [/^ ?(oz|h)/.test(after) ? 'an' : 'a'] : []),
-    ...(written === '0' && /\d[-–:]$/.test(before) ? ['nil', 'nothing'] : []),
+    ...inScore(written, before, after),
   ]),
 ];

@@ -3,10 +3,13 @@
 import { toCardinal, toOrdinal } from 'n2words/en-US';
 import { MAX_NUMBER_DIGITS } from '../../../shared/limits.ts';
 import { Problem, quote } from '../../../shared/problem.ts';
+import { isIn, lastWord } from '../word-classes.ts';
 
 const LONGEST_CARDINAL_DIGITS = 15;
 
 export const SCALE = '(?:[Hh]undred|[Tt]housand|(?:[Mm]|[Bb]|[Tt]r)illion)';
+/** British schoolbooks write "12 500", which may also be two numbers. */
+export const SPACED_THOUSANDS = String.raw`(?<!\d )[1-9]\d{0,2} [1-9]\d\d(?!\w| \d|[.,:/]\d)`;
 /** With commas in the Western or the Indian way, or with spaces where it could not be two numbers. */
 export const NUMBER = String.raw`(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9]\d?(?:,\d\d)+,\d{3}|(?:(?<!\d )[1-9]\d?(?: \d{3}){2,}|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d)(?!\d)|\d+)(?:\.\d+)?`;
 
@@ -39,6 +42,14 @@ function withVariants(words: string): string[] {
     : readings;
 }
 
+/** "The 100 days" are "the hundred days": a determiner takes the place of the number's own "a". */
+export function afterDeterminer(readings: string[], before: string): string[] {
+  const article = /^a (?=hundred|thousand|\w+illion)/;
+  if (!readings.some((reading) => article.test(reading))) return readings;
+  if (!isIn('determiners', lastWord(before))) return readings;
+  return readings.flatMap((reading) => (article.test(reading) ? [reading.replace(article, ''), reading] : [reading]));
+}
+
 export function cardinal(value: number): string[] {
   const inHundreds = value > 1000 && value < 10_000 && value % 1000 >= 100;
   const hundreds = `${plain(Math.floor(value / 100))} hundred${value % 100 ? ` ${plain(value % 100)}` : ''}`;
@@ -55,6 +66,11 @@ export function digitByDigit(digits: string): string[] {
   }
   const words = [...digits].map((digit) => plain(Number(digit))).join(' ');
   return [words, words.replaceAll('zero', 'oh')];
+}
+
+/** "H E double L O". */
+export function withDoubleLetters(letters: string): string {
+  return spelled(letters).replace(/(\w) \1/g, 'double $1');
 }
 
 /** "double oh seven", "triple five", or "double five five". None if no digit is repeated. */

@@ -44,7 +44,7 @@ function raised([written = '']: string[], before: string, after: string): string
 
 /** A dash between numbers is a minus in a sum, and otherwise a range or a score. */
 function dash(_: string[], before: string, after: string): string[] {
-  const minus = ['minus', 'take away'];
+  const minus = ['minus', 'take away', 'subtract'];
   if (/^[^a-z]*(\b[a-z]\b[^a-z]*)*(=|\bequals\b)/.test(after.split(/[,;]|\. /)[0]!)) return minus;
   if (/((?<![A-Za-z])[xyn]|(?<![A-Za-z])[a-z][²³]) ?$/.test(before)) return minus;
   if (!/\d/.test(before.slice(-6)) || /^\d+\/\d/.test(after)) return [];
@@ -84,6 +84,7 @@ export const SIGN_RULES: Rule[] = [
   // Between words, a sign is as likely to be layout: "big = large", "Home > News".
   rule("(?<=[A-Za-z'][A-Za-z] ?)=(?= ?(?:[A-Za-z]{3}|[A-Za-z]{1,2} [a-z]{2}))", () => ['equals', 'means', 'is', '']),
   rule('(?<=[A-Za-z]{2}[.,!?]? )[<>](?= [A-Za-z]{2})', ([sign = '']) => [...symbols.get(sign)!, '']),
+  rule(String.raw`\+(?<=\d ?\+)(?= ?[\d_])`, () => [...symbols.get('+')!, 'add']),
   rule(String.raw`(?<=\b[A-G])#`, () => ['sharp']),
   rule(String.raw`#(?= ?\d)`, () => ['number']),
   rule('#(?=[A-Za-z])', () => ['hashtag', 'hash']),

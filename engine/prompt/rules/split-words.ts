@@ -2,7 +2,7 @@
 
 import { toPhones, withoutStress } from '../accents.ts';
 import { type Dictionary, pronounce } from '../stems.ts';
-import { join, spelled } from './numerals.ts';
+import { join, spelled, withDoubleLetters } from './numerals.ts';
 import { type Rule, rule } from './rule.ts';
 
 /** A reading with an underscore is never in the lexicon, so it is guessed: whatever is said there is not judged. */
@@ -15,7 +15,7 @@ const BLANK_RULES: Rule[] = [
     'i',
   ),
   rule(
-    String.raw`(?<![a-z])_(?: ?_)*(?![_a-z])(?:'s\b)?|\.{5,}|-{4,}|(?<=[-−+=×÷] )[□?]|□(?= [-−+=×÷])`,
+    String.raw`(?<![a-z])_(?: ?_)*(?![_a-z])(?:'s\b)?|\.{5,}|\.(?: \.){4,}|(?<!\S)\.{3,4}(?= \([a-z])|-{4,}|[–—]{3,}|(?<=[-−+=×÷] )[□?]|□(?= [-−+=×÷])`,
     () => [BLANK, ''],
     'i',
   ),
@@ -33,7 +33,9 @@ export function splitWordRules(lexicon: Dictionary): Rule[] {
     // "Ph.D" and "end.The" are no syllables.
     if (/\.[A-Z]/.test(written) && pieces.length === 2) return [];
     if (pieces.every((piece) => piece.length === 1))
-      return separator === '-' && isWord(whole) && whole.length > 2 ? [spelled(whole), whole] : [];
+      return separator === '-' && isWord(whole) && whole.length > 2
+        ? [spelled(whole), withDoubleLetters(whole), whole]
+        : [];
     if (separator === '·')
       return areWords && !isWord(whole) && pieces.every((piece) => piece.length > 2) ? [] : [whole];
     if (!isWord(whole)) return !areWords && pieces.length > 2 && pronounce(whole, lexicon).length ? [whole] : [];

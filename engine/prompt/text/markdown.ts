@@ -14,7 +14,9 @@ const TARGET = String.raw`\((?:[^()\s]|\([^()\s]{0,80}\)){0,2000}(?: +["'][^\n()
 /** A picture's description and a footnote's number stay in their brackets, which make them optional. */
 const BRACKETED_LINK = new RegExp(String.raw`(?:(!)\[[^[\]]{0,300}\]|\[\[?\^?\d{1,3}\]?\])(${TARGET})`, 'dg');
 const LINK = new RegExp(String.raw`(\[)(?:[^[\]]|\[[^[\]]{0,300}\]){1,500}(\]${TARGET})`, 'dg');
-const REFERENCE_LINK = /(\[)[a-z][^[\]\n]{1,200}(\]\[[\w -]{0,40}\])|(\[\[)[a-z][^[\]\n]{1,200}(\]\])/dgi;
+/** Brackets that touch the text before them are a row of footnote marks: "old.[note 3][4]". */
+const REFERENCE_LINK =
+  /(\[)(?<![\w.,;!?”)\]]\[)[a-z][^[\]\n]{1,200}(\]\[[\w -]{0,40}\])|(\[\[)[a-z][^[\]\n]{1,200}(\]\])/dgi;
 const AUTOLINK = /(<)[^\s<>]{1,300}[@.][a-z][^\s<>]{1,300}(>)/dgi;
 const EMPHASIS = /(?<![\w*])([*_])(?![\s*_])([^*_\n]{1,300})(?<!\s)\1(?![\w*])/g;
 /** Stars inside a word point at some of its letters: un**happy**, c*a*t. Between digits they multiply. */
