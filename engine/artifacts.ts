@@ -6,7 +6,7 @@ import type { Phone, Sound } from '../shared/phones.ts';
 import type { Transcriptions } from './prompt/accents.ts';
 
 /** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
-export const SCORING_VERSION = 11;
+export const SCORING_VERSION = 12;
 export const FRAME_SECONDS = 0.02;
 
 export interface PromptWord {
@@ -67,12 +67,14 @@ export interface Frames {
 export interface AlignedPhone extends Sound, Frames {
   /** The rule that accepted another phone for this one, or none at all. */
   acceptedAs?: string;
+  /** What stands here in another word that fits better, where null is nothing. The gain is like an extra phone's. */
+  rival?: { phone: Phone | null; gain: number };
 }
 
 export interface ExtraPhone {
   phone: Phone;
   before: number;
-  /** How much better the frames fit with it, as a log likelihood ratio. That of a final S or Z, or of a silent letter, counts double. */
+  /** How much better the frames fit with it, as a log likelihood ratio. It counts for more if it makes another word, or is a silent letter. */
   gain: number;
 }
 

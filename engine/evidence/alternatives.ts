@@ -22,7 +22,7 @@ function runningTotals(sounds: Float32Array, id: number, { startFrame, endFrame 
 }
 
 /** head[t]: the score when a takes the first t frames. tail[t]: when b takes all from t on. */
-function ends(sounds: Float32Array, a: Unit, b: Unit): { head: number[]; tail: number[] } {
+export function ends(sounds: Float32Array, a: Unit, b: Unit): { head: number[]; tail: number[] } {
   const frames = { startFrame: a.startFrame, endFrame: b.endFrame };
   const head = runningTotals(sounds, a.id, frames, []);
   const tail = runningTotals(sounds, b.id, frames, []);
@@ -34,7 +34,7 @@ function ends(sounds: Float32Array, a: Unit, b: Unit): { head: number[]; tail: n
   return { head, tail };
 }
 
-function bestJoin({ head, tail }: ReturnType<typeof ends>): number {
+export function bestJoin({ head, tail }: ReturnType<typeof ends>): number {
   return head.reduce((best, score, t) => Math.max(best, score + tail[t]!), -Infinity);
 }
 

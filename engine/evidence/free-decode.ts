@@ -5,13 +5,14 @@ import type { ExtraPhone, Frames } from '../artifacts.ts';
 import { argmax } from '../numbers.ts';
 import type { Finding } from '../search/miscues.ts';
 import { accounts, type Unit, withoutMiddle } from './alternatives.ts';
+import { WordScorer } from './word-scorer.ts';
 
 /** How far into a pause a neighbouring sound is looked for. */
 const PAUSE_FRAMES = 10;
 const PHONE_FRAMES = 2;
 const EXTRA_PHONE_FRAMES = 3;
 /** A sound that is unlike its neighbours seldom replaces one, so a small gain over that account is enough. */
-const ADDING_OVER_REPLACING = 3;
+export const ADDING_OVER_REPLACING = 3;
 /** The gain of whatever is right, or cannot fit: it is no evidence of an error. */
 export const NO_GAIN = -100;
 const GLIDES = ['W', 'Y', 'R', 'L', 'HH'];
@@ -105,6 +106,12 @@ export class FreeDecode {
     const overReplacing = added[id]! - Math.max(insteadOf(a), insteadOf(b));
     const gain = Math.min(added[id]! - scores[SILENCE]!, ADDING_OVER_REPLACING * overReplacing);
     return { phone: PHONES[id]!, gain: Math.max(gain, 0) || 0 };
+  }
+
+  wordScorer({ startFrame, endFrame }: Frames): WordScorer {
+    const a = this.#beside(startFrame, -1);
+    const b = this.#beside(endFrame, 1);
+    return new WordScorer(this.#sounds, [a, b], [this.#asHeard(a), this.#asHeard(b)]);
   }
 
   /** `right` has the id of each phone that is right in this place, and SILENCE if nothing is right too. */

@@ -3,15 +3,15 @@
 import { PHONE_ID, type Phone, SILENCE } from '../../shared/phones.ts';
 import type { Acoustics } from '../acoustic/acoustics.ts';
 import type { AlignedPhone, AlignedWord, Boundary, ExtraPhone, PromptPart, ReadWord } from '../artifacts.ts';
-import { soundsOf, withoutStress } from '../prompt/accents.ts';
+import { phonesIn, soundsOf } from '../prompt/accents.ts';
 import type { Finding, ReadFinding } from '../search/miscues.ts';
 import { mapInSteps, type Steps } from '../steps.ts';
+import { bestRival, noteRival } from './best-rival.ts';
 import { type Comparison, FreeDecode } from './free-decode.ts';
-import { misreadings } from './misreadings.ts';
+import { silentLetters } from './silent-letters.ts';
 
-/** Experts pass most of the small vowels and releases that learners add, but not an ending or a misreading. */
-const ENDINGS = ['S', 'Z'];
-const GRAVE_WEIGHT = 2;
+/** Experts pass most of the small vowels and releases that learners add, but not a silent letter. */
+const SILENT_LETTER_WEIGHT = 2;
 
 export interface HeardPhone extends Comparison {
   /** What it was aligned as: the phone itself, or the one that a rule accepted. */
@@ -44,34 +44,27 @@ function listedAt(listed: readonly Phone[][], own: readonly Phone[], index: numb
     .map((other) => (other.length + count > own.length ? other[index]! : null));
 }
 
-/** The misreading's sound, if with its weight it is the likeliest to have been added at this frame. */
-function misreadingAt(
+/** The silent letter's sound, if with its weight it is the likeliest to have been added at this frame. */
+function silentLetterAt(
   frame: number,
   added: Phone | undefined,
   decode: FreeDecode,
 ): Omit<ExtraPhone, 'before'> | undefined {
   const own = added && decode.extraAt(frame, added);
-  return own && GRAVE_WEIGHT * own.gain > decode.extraAt(frame).gain ? own : undefined;
+  return own && SILENT_LETTER_WEIGHT * own.gain > decode.extraAt(frame).gain ? own : undefined;
 }
 
-function listen(
-  finding: ReadFinding,
-  decode: FreeDecode,
-  next?: ReadFinding,
-): { phones: HeardPhone[]; extraPhones: ExtraPhone[] } {
-  const listed = finding.word.pronunciations.map((one) => withoutStress(one).split(' ') as Phone[]);
+function listen(finding: ReadFinding, decode: FreeDecode): { phones: HeardPhone[]; extraPhones: ExtraPhone[] } {
+  const listed = finding.word.pronunciations.map(phonesIn);
   const own = finding.phones.map(({ phone }) => phone);
-  const { first, later } = misreadings(finding.word.spoken);
+  const { first, later } = silentLetters(finding.word.spoken);
   const extraPhones: ExtraPhone[] = [];
   const noteExtra = (before: number, frame: number): number => {
-    // A sound between two words with no pause between them belongs to the first, unless the second's spelling has it.
-    if (frame === next?.startFrame && misreadingAt(frame, misreadings(next.word.spoken).first, decode)) return 0;
-    const misread = misreadingAt(frame, before === 0 ? first : later, decode);
-    if (before === 0 && !misread && !decode.followsPause(frame)) return 0;
-    const { phone, gain } = misread ?? decode.extraAt(frame);
+    const letter = silentLetterAt(frame, before === 0 ? first : later, decode);
+    if (before === 0 && !letter && !decode.followsPause(frame)) return 0;
+    const { phone, gain } = letter ?? decode.extraAt(frame);
     if (gain === 0 || listedAt(listed, own, before, 0).includes(phone)) return 0;
-    const isGrave = misread || (ENDINGS.includes(phone) && before === own.length);
-    extraPhones.push({ phone, gain: isGrave ? GRAVE_WEIGHT * gain : gain, before });
+    extraPhones.push({ phone, gain: letter ? SILENT_LETTER_WEIGHT * gain : gain, before });
     return gain;
   };
 
@@ -87,6 +80,15 @@ function listen(
   return { phones, extraPhones };
 }
 
+/** A sound that was added between two words with no pause between them belongs to the one that gains more by it. */
+function settleBetween(first: ReadWord, second: ReadWord): void {
+  const gainAt = ({ extraPhones }: ReadWord, place: number): number =>
+    extraPhones.find(({ before }) => before === place)?.gain ?? 0;
+  const [loser, place] =
+    gainAt(first, first.phones.length) > gainAt(second, 0) ? [second, 0] : [first, first.phones.length];
+  loser.extraPhones = loser.extraPhones.filter(({ before }) => before !== place);
+}
+
 /** The strongest in the parts from this word's up to the next one that was read. */
 function boundaryAfter(parts: readonly PromptPart[], word: ReadFinding, next?: ReadFinding): Boundary | undefined {
   const passed = parts.slice(word.part, next?.part ?? word.part).flatMap(({ boundary }) => boundary ?? []);
@@ -99,6 +101,7 @@ export function* describeWords(
   { sounds }: Acoustics,
 ): Steps<Words> {
   const decode = new FreeDecode(sounds, findings);
+  let previous: ReadWord | undefined;
   const heard: Words['heard'] = new Map();
   const read = findings.filter((finding) => finding.kind === 'read');
   let readCount = 0;
@@ -134,8 +137,12 @@ export function* describeWords(
       boundary,
     };
     if (guessed) return word;
-    const listened = listen(finding, decode, read[readCount]);
+    const listened = listen(finding, decode);
     word.extraPhones = listened.extraPhones;
+    const rival = bestRival(finding, decode);
+    if (rival) noteRival(word, rival);
+    if (previous?.endFrame === startFrame) settleBetween(previous, word);
+    previous = word;
     heard.set(word, { finding, phones: listened.phones });
     return word;
   });

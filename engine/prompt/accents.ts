@@ -33,6 +33,10 @@ export function withoutStress(pronunciation: string): string {
   return pronunciation.replace(/\d/g, '');
 }
 
+export function phonesIn(pronunciation: string): Phone[] {
+  return withoutStress(pronunciation).split(' ') as Phone[];
+}
+
 /** How an accent says a pronunciation that was not written for it. */
 export function adapt(pronunciation: string, accent: AccentTag): string {
   return ADAPTATIONS.get(accent)!.reduce((phones, { pattern, to }) => phones.replace(pattern, to), pronunciation);

@@ -44,7 +44,7 @@ type Ending = (stem: string) => string;
 
 export const plural: Ending = (stem) =>
   stem + (/\b(S|Z|SH|ZH|CH|JH)$/.test(stem) ? ' IH0 Z' : /\b(P|T|K|F|TH)$/.test(stem) ? ' S' : ' Z');
-const past: Ending = (stem) =>
+export const past: Ending = (stem) =>
   stem + (/\b[TD]$/.test(stem) ? ' IH0 D' : /\b(P|K|F|TH|S|SH|CH)$/.test(stem) ? ' T' : ' D');
 const adverb: Ending = (stem) => stem + (stem.endsWith(' L') ? ' IY0' : ' L IY0');
 const clitic =

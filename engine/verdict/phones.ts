@@ -1,7 +1,7 @@
 // One phone's verdict and score. A wrong phone is one of Yoon's (2010) kinds: substitution, distortion or deletion.
 
 import type { Accent, AssessedPhone, NamedPhone, Strictness } from '../../shared/assessment.ts';
-import { areNear, ipa, isVowel, PHONE_ID, PHONES, SILENCE, type Sound } from '../../shared/phones.ts';
+import { areNear, CLASSES, ipa, isVowel, PHONE_ID, PHONES, SILENCE, type Sound } from '../../shared/phones.ts';
 import { type AlignedPhone, FRAME_SECONDS, type Frames } from '../artifacts.ts';
 import type { Thresholds } from '../manifest.ts';
 import { argmax, logit, percent, round, sigmoid } from '../numbers.ts';
@@ -14,6 +14,8 @@ export const UNTIMED = { start: null, end: null };
 const WRONG_SOUND_LOSS = 0.5;
 /** Half of that is lost this far beyond "plainly wrong", in log odds. */
 const HALF_LOSS_LOG_ODDS = 3;
+/** What twice a rival's gain adds. So half of `standard`'s gain is about as likely wrong as right, which fails `strict`. */
+const RIVAL_LOG_ODDS_A_DOUBLING = 2;
 
 export interface Terms {
   thresholds: Thresholds;
@@ -50,6 +52,20 @@ export function wrongProbability({ phone }: Sound, said: Float32Array): number {
   let wrong = 0;
   for (let id = 0; id < said.length; id++) if (id !== own) wrong += said[id]!;
   return Math.min(wrong, 1);
+}
+
+/** The answers, raised by a rival that has something else here. Its gain fails the phone where an added phone's would. */
+export function withRival(answers: Answers, { rival }: AlignedPhone, thresholds: Thresholds): Answers {
+  if (!rival) return answers;
+  const { lenient, standard } = thresholds.extraPhoneGain;
+  const reaching = (probability: number, gain: number): number =>
+    sigmoid(logit(probability) + RIVAL_LOG_ODDS_A_DOUBLING * Math.log2(rival.gain / gain));
+  const wrong = reaching(thresholds.plainlyWrong, standard);
+  const marked = Math.max(answers.marked, reaching(thresholds.errorProbability, lenient));
+  if (wrong <= answers.wrong) return { ...answers, marked };
+  const said = new Float32Array(CLASSES);
+  said[rival.phone ? PHONE_ID[rival.phone] : SILENCE] = wrong;
+  return { ...answers, said, wrong, marked };
 }
 
 /** The most that a word with this phone can score. */

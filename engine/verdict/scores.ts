@@ -16,6 +16,8 @@ const FAULT_POINTS = 5;
 const FAULTS_DOUBTED = 1.5;
 /** Accuracy is never above this line through the words' mean score, which matters where many words are far wrong. */
 const BY_WORDS = { slope: 2, offset: -0.45 };
+/** The examiner rates only what was said. A skipped word's phones lose this share of that, more than a wrong word's do. */
+const SKIPPED_LOSS = 0.5;
 /** The experts heard nobody who read well between long pauses. This sets the most that such a reading's fluency can be. */
 const PAUSE_WEIGHT = 0.75;
 /** Prosody is at most this far from the fluency to full marks. */
@@ -31,8 +33,11 @@ function wordsMet(asked: readonly AssessedWord[]): AssessedWord[] {
 }
 
 /** The examiner's rating and the faults partly tell of the same thing, so their losses add up as squares. */
-function accuracyOf(asked: readonly AssessedWord[], rating: number): number {
-  const scores = wordsMet(asked).flatMap(({ score }) => score ?? []);
+function accuracyOf(asked: readonly AssessedWord[], ratings: Float32Array): number {
+  const met = wordsMet(asked);
+  const skipped = met.flatMap(({ verdict, phones }) => (verdict === 'omitted' ? phones : [])).length;
+  const rating = mean(ratings) * (1 - (SKIPPED_LOSS * skipped) / (skipped + ratings.length));
+  const scores = met.flatMap(({ score }) => score ?? []);
   const fault = (score: number): number => 0.5 + (PASS_MARKS.standard - score) / (2 * FAULT_POINTS);
   const faults = sum(scores.map((score) => Math.min(Math.max(fault(score), 0), 1)));
   const share = faults ** 2 / (faults + FAULTS_DOUBTED) / scores.length;
@@ -49,7 +54,7 @@ export function passageScores(
 ): Scores {
   const asked = words.filter(isAsked);
   const completeness = asked.filter((word) => word.verdict !== 'omitted').length / asked.length;
-  const accuracy = accuracyOf(asked, mean(ratings.accuracy));
+  const accuracy = accuracyOf(asked, ratings.accuracy);
   const timing = measureTiming(aligned);
   const fitted = sum(TIMING_MEASURES.map((name) => weights[name] * timing[name]));
   const fluency = Math.exp(-Math.max(fitted, PAUSE_WEIGHT * timing.pausing));

@@ -15,6 +15,7 @@ import {
   type Terms,
   timed,
   UNTIMED,
+  withRival,
   wrongProbability,
 } from './phones.ts';
 import { ceilingIfAdded, PASS_MARKS, wordScore } from './severity.ts';
@@ -23,7 +24,7 @@ import { ceilingIfAdded, PASS_MARKS, wordScore } from './severity.ts';
 export type WordOutputs = ClassifierOutputs;
 
 /** A word of which this share is expected to be wrong is another word, though no one phone may be beyond doubt. */
-const ANOTHER_WORD = 0.4;
+const ANOTHER_WORD = 0.5;
 /** A shorter word counts as this long, since natives slur those. */
 const FEWEST_PHONES = 3;
 
@@ -147,9 +148,9 @@ function answersOf({ phones }: ReadWord, { ratings, said: rows }: WordOutputs, {
   const isAnotherWord = sum(others.map(({ wrong }) => wrong)) > ANOTHER_WORD * Math.max(others.length, FEWEST_PHONES);
   return answers.map((own, index) => {
     if (isExcused[index]) return { ...own, wrong: 0, marked: Math.min(own.marked, worst) };
-    return isAnotherWord && own.wrong > ANOTHER_WORD
-      ? { ...own, wrong: Math.max(own.wrong, thresholds.plainlyWrong) }
-      : own;
+    const isPlain = isAnotherWord && own.wrong > ANOTHER_WORD;
+    const wrong = isPlain ? Math.max(own.wrong, thresholds.plainlyWrong) : own.wrong;
+    return withRival({ ...own, wrong }, phones[index]!, thresholds);
   });
 }
 

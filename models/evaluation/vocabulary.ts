@@ -153,4 +153,11 @@ export class Vocabulary {
     const isEveryday = stem.length >= SHORTEST_STEM && this.#everyday.has(longer);
     return isEveryday && keyOf(this.soundsOf(longer)).startsWith(`${keyOf(this.soundsOf(stem))} `) ? longer : undefined;
   }
+
+  /** The reverse: "sail" for "sailed". */
+  withoutEnding(word: string, ending: string): string | undefined {
+    const longer = spellingOf(word);
+    const stems = [longer.slice(0, -ending.length), longer.slice(0, -1)];
+    return stems.find((stem) => this.#everyday.has(stem) && this.withEnding(stem, ending) === longer);
+  }
 }

@@ -94,9 +94,9 @@ test('each strictness flags what the one before it does, and more', () => {
 
 test('several phones in doubt make another word, though none is plainly wrong', () => {
   const doubts = (...all) => ({ said: all.map((wrong) => ({ IY: wrong })) });
-  expect(flaggedAt(doubts(0.8, 0.8, 0.3))).toEqual(['strict']);
-  expect(flaggedAt(doubts(0.8, 0.8, 0.3, 0.3))).toEqual(['standard', 'strict']);
-  const flagged = judge(doubts(0.8, 0.8, 0.3, 0.3)).phones.map(({ verdict }) => verdict !== 'correct');
+  expect(flaggedAt(doubts(0.8, 0.8, 0.4, 0.4))).toEqual(['strict']);
+  expect(flaggedAt(doubts(0.85, 0.85, 0.45, 0.45))).toEqual(['standard', 'strict']);
+  const flagged = judge(doubts(0.85, 0.85, 0.45, 0.45)).phones.map(({ verdict }) => verdict !== 'correct');
   expect(flagged).toEqual([true, true, false, false, false]);
 });
 
@@ -105,6 +105,16 @@ test('an added phone fails the word only past its threshold', () => {
   expect([4, 5, 10, 15].map((gain) => flaggedAt(withGain(gain)).length)).toEqual([0, 1, 2, 3]);
   expect(judge(withGain(9)).insertedPhones).toEqual([]);
   expect(judge(withGain(10)).insertedPhones).toEqual([{ phone: 'AH', ipa: 'ə', before: 5 }]);
+});
+
+test('a rival fails the phones that it lacks, past the same thresholds, and names what it has there', () => {
+  const withRival = (phone, gain) => ({ phones: { 1: { rival: { phone, gain } } } });
+  expect([4, 5.1, 9.9, 10.1, 12, 15.1].map((gain) => flaggedAt(withRival('AE', gain)).length)).toEqual([
+    0, 1, 1, 2, 2, 3,
+  ]);
+  expect(judge(withRival('AE', 11)).phones[1]).toMatchObject({ errorType: 'substitution', heard: { phone: 'AE' } });
+  expect(judge(withRival(null, 11)).phones[1]).toMatchObject({ verdict: 'omitted', errorType: 'deletion' });
+  expect(judge({ ...withRival('AE', 11), said: { 1: { IY: 0.999 } } }).phones[1].heard.phone).toBe('IY');
 });
 
 test('a phone that a rule lets go unsaid never fails a word', () => {
@@ -136,10 +146,12 @@ const faults = fc.record({
   wrong: share,
   alsoWrong: share,
   added: share,
+  rival: share,
   lowRating: share,
   wait: share,
 });
-const changeOf = ({ marked, wrong, alsoWrong, added, lowRating, wait }) => ({
+const changeOf = ({ marked, wrong, alsoWrong, added, rival, lowRating, wait }) => ({
+  phones: { 4: { rival: { phone: null, gain: 30 * rival ** 4 } } },
   ratings: { errorProbability: { 0: marked ** 4 }, wordScore: Array(5).fill(1 - lowRating) },
   said: { 1: { IY: wrong }, 2: { M: alsoWrong }, 3: { D: alsoWrong } },
   extraPhones: [{ phone: 'S', before: 5, gain: 20 * added ** 4 }],

@@ -51,6 +51,8 @@ describe('one fault does not spoil its neighbours', () => {
   test.each([
     ['a swapped word', BOAT.replace('boat', 'ship'), ['ship:mispronounced']],
     ['"the" for "a"', BOAT.replace('the water', 'a water'), ['a:mispronounced']],
+    ['"will" for "would"', BOAT.replace('will', 'would'), ['would:mispronounced']],
+    ['"the" for "their"', BOAT.replace('the water', 'their water'), ['their:mispronounced']],
     ['an unsaid past', BOAT.replace('sail', 'sailed'), ['sailed:mispronounced']],
     ['an unsaid plural', BOAT.replace('water', 'waters'), ['waters:mispronounced']],
     ['a skipped word', BOAT.replace('boat', 'green boat'), ['green:omitted']],
@@ -60,10 +62,21 @@ describe('one fault does not spoil its neighbours', () => {
     expect(faults(await assess(boat, text))).toEqual(expected);
   });
 
-  // The shipped models miss these: only `strict` flags the first. Move one to the table above when it passes.
+  test('"a" for "the" after an S', async () => {
+    expect(faults(await assess(goat, GOAT.replace(' a ', ' the ')))).toEqual(['the:mispronounced']);
+  });
+
+  test('a small word for another is a misread word, with the sounds that were said', async () => {
+    const assessment = await assess(goat, GOAT.replace(' in ', ' at '), { strictness: 'lenient' });
+    expect(faults(assessment)).toEqual(['at:mispronounced']);
+    expect(word(assessment, 'at').miscue).toBe('misread');
+    expect(word(assessment, 'at').phones.map(({ heard }) => heard.phone)).toEqual(['IH', 'N']);
+  });
+
+  // The shipped models miss these. Move one to the table above when it passes.
   test.fails.each([
-    ['"a" for a word of three sounds', goat, GOAT.replace(' a ', ' chair '), ['chair:mispronounced']],
-    ['"a" for "the" after an S', goat, GOAT.replace(' a ', ' the '), ['the:mispronounced']],
+    ['"the" for "that" before a W', boat, BOAT.replace('the water', 'that water'), ['that:mispronounced']],
+    ['an unsaid -or before a vowel', boat, BOAT.replace('sail', 'sailor'), ['sailor:mispronounced']],
     ['an unsaid past before a B', boat, BOAT.replace('water', 'watered'), ['watered:mispronounced']],
   ])('%s', async (_, audio, text, expected) => {
     expect(faults(await assess(audio, text))).toEqual(expected);
@@ -90,6 +103,7 @@ describe('one fault does not spoil its neighbours', () => {
 
   test('a long word cannot be found in a short one that ends alike', async () => {
     expect(faults(await assess(goat, GOAT.replace(' in ', ' garden ')))).toEqual(['garden:mispronounced']);
+    expect(faults(await assess(goat, GOAT.replace(' a ', ' chair ')))).toEqual(['chair:mispronounced']);
   });
 
   test('a dropped plural is that phone omitted', async () => {

@@ -17,7 +17,7 @@ from stages.table import Table, is_learner, is_native, read_table
 
 # The false alarms that each threshold may cause. The first two bound "plainly wrong": natives' words in audiobooks,
 # and learners' phones that every expert passed.
-_NATIVE_WORDS, _PASSED_PHONES = 0.02, 0.038
+_NATIVE_WORDS, _PASSED_PHONES = 0.017, 0.038
 # In log odds: `standard` also flags a phone that is this near a mark.
 _SHORT_OF_MARK = json.loads((ROOT / "engine/verdict/short-of-mark.json").read_text())["standard"]
 _RIGHT_WORDS_WITH_EXTRA_PHONES = {"lenient": 0.004, "standard": 0.012, "strict": 0.03}

@@ -22,7 +22,7 @@ _NATIVE_RATING, _NATIVE_PASSAGE, _NATIVE_WEIGHT = 0.997, 0.98, 0.2
 _MADE_UP = {"other sound": (0.15, 0.09), "other word": (0.05, 0.15)}
 # Only those that are heard beyond doubt stand in.
 _HEARD_LOG_ODDS = 4.5
-_EPOCHS, _READINGS_A_STEP, _PEAK_RATE = 120, 200, 0.02
+_EPOCHS, _READINGS_A_STEP, _PEAK_RATE = 60, 200, 0.02
 _DECAYS = {
     "gravity": 2e-6,
     "phone_biases": 6e-5,

@@ -16,19 +16,16 @@ from stages.table import Table
 # language whose speakers are known for it, and _TAUGHT if it is one of the 30 that teachers drill.
 _NEAR, _NEAR_REVERSED, _SAME_KIND, _OTHER_KIND, _NOTHING = 0.025, 0.008, 0.007, 0.001, 0.025
 _COUNTED, _TAUGHT = 0.015, 0.18
-# Only an accent that keeps the R of "farm" asks for it, and there it is what sets that accent apart.
+# Only an accent that keeps the R of "farm" and "water" asks for it, and there it is what sets that accent apart.
 _DROPPED_R = 0.25
-# "A" for "the" is another word, so it counts in full, although the word is small.
-_DROPPED_DH = 0.25
 # Natives slur short function words, and listeners miss little there. An error in one counts for this much.
 _SMALL_WORD_WEIGHT, _SMALL_WORD_PHONES = 0.15, 3
 # A word said alone is edited in every prompt, so each of its errors stands for fewer. It also gets a verdict with no
 # other word beside it to put it in proportion.
 _ALONE_WEIGHT = 0.5
 # A missing prefix or ending often makes another word, so it counts for this much.
-_AFFIX_WEIGHT = 9
-# Learners drop a word's last consonant as often as they make the errors that teachers drill, and it may be a plural
-# or a past. It counts for this much.
+_AFFIX_WEIGHT = 6
+# Learners drop a word's last consonant as often as they make the errors that teachers drill. It counts for this much.
 _LAST_CONSONANT_WEIGHT = 5
 # Learners mostly drop what follows a syllable's vowel. Any other missing sound counts for this much.
 _EARLY_DROP_WEIGHT = 0.25
@@ -69,7 +66,7 @@ def error_priors() -> Tensor:
         asked, said = pair.split(">")
         odds[PHONE_ID[asked], PHONE_ID[said]] += _TAUGHT
     odds[PHONE_ID["R"], SILENCE] += _DROPPED_R
-    odds[PHONE_ID["DH"], SILENCE] += _DROPPED_DH
+    odds[PHONE_ID["ER"], PHONE_ID["AH"]] += _DROPPED_R
     return odds.fill_diagonal_(1)
 
 
@@ -87,10 +84,9 @@ def _importance(natives: Table) -> Tensor:
     """What each phone's error counts for, by its kind and its place."""
     is_dropped, is_function_word = natives["said"] == SILENCE, natives.feature("functionWord") > 0
     is_affix = natives.pooled(is_dropped.float(), "word", "sum")[natives["word"]] > 1
-    is_article = is_dropped & (natives["phones"] == PHONE_ID["DH"])
-    is_coda, is_lone_drop = natives.feature("coda") > 0, is_dropped & ~is_affix & ~is_article
+    is_coda, is_lone_drop = natives.feature("coda") > 0, is_dropped & ~is_affix
     kinds = [
-        (is_function_word & (natives.feature("wordPhones") <= _SMALL_WORD_PHONES) & ~is_article, _SMALL_WORD_WEIGHT),
+        (is_function_word & (natives.feature("wordPhones") <= _SMALL_WORD_PHONES), _SMALL_WORD_WEIGHT),
         (is_affix, _AFFIX_WEIGHT),
         (is_lone_drop & ~is_coda, _EARLY_DROP_WEIGHT),
         (is_lone_drop & is_coda & (natives.feature("last") > 0) & ~is_function_word, _LAST_CONSONANT_WEIGHT),

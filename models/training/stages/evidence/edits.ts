@@ -78,11 +78,6 @@ function unsaid({ phones }: ReadWord, random: Random): Edit | undefined {
   return { sounds: (phones as Sound[]).toSpliced(index, 0, sound(asked)), wrong: { indexes: [index], said: NOTHING } };
 }
 
-/** "The", where "a" was said. */
-function otherArticle({ phones, spoken }: ReadWord): Edit | undefined {
-  return spoken === 'a' ? { sounds: [sound('DH'), ...phones], wrong: { indexes: [0], said: NOTHING } } : undefined;
-}
-
 /** Another word of the same reading, which has none of this one's phones. */
 function otherWord({ phones }: ReadWord, read: readonly ReadWord[], random: Random): Edit | undefined {
   const isOther = (word: ReadWord): boolean =>
@@ -121,7 +116,7 @@ function editWord(
     if (chance < reached) return edit();
   }
   const movesStress = chance > 1 - SHARES.stressMoved && part.readings.flat().every(({ stressable }) => !stressable);
-  return otherArticle(word) ?? (movesStress ? stressMoved(word, random) : undefined);
+  return movesStress ? stressMoved(word, random) : undefined;
 }
 
 /** `read` has the words as they were read from `prompt`. The edits are by where their word starts in the text. */
