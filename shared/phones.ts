@@ -20,6 +20,11 @@ export const CLASSES = SILENCE + 1;
 /** What is said for a phone that is dropped. */
 export const NOTHING = '-';
 
+/** The class of a phone, or that of nothing. */
+export function classOf(phone: Phone | null): number {
+  return phone ? PHONE_ID[phone] : SILENCE;
+}
+
 export function isPhone(symbol: string): symbol is Phone {
   return Object.hasOwn(table, symbol);
 }

@@ -1,6 +1,6 @@
 // Which of each word's rivals fits its frames better than it does, and how that one differs from it.
 
-import { PHONE_ID, type Phone, SILENCE } from '../../shared/phones.ts';
+import { classOf, type Phone } from '../../shared/phones.ts';
 import type { ExtraPhone, ReadWord } from '../artifacts.ts';
 import { argmax } from '../numbers.ts';
 import { phonesIn } from '../prompt/accents.ts';
@@ -35,16 +35,14 @@ function weightOf({ phones }: Rival, wrong: readonly Difference[]): number {
   return wrong.length === 1 && phones.length > 0 ? WEIGHTS.oneDropped : WEIGHTS.moreDropped;
 }
 
-const slotsOf = (phones: readonly (Phone | null)[]): number[] => phones.map((one) => (one ? PHONE_ID[one] : SILENCE));
-
 /** Undefined where the word itself fits best. */
 export function bestRival(finding: ReadFinding, decode: FreeDecode): BestRival | undefined {
   const { word, phones } = finding;
   const own = phones.map(({ alignedAs }) => alignedAs);
   const scorer = decode.wordScorer(finding);
-  const score = (form: readonly Phone[]): number => scorer.score(slotsOf(form).map((id) => [id]));
+  const score = (form: readonly Phone[]): number => scorer.score(form.map((phone) => [classOf(phone)]));
   const accepted = phones.map(({ phone, alignedAs, allowed }) => [phone, alignedAs, ...allowed]);
-  const asAligned = scorer.score(accepted.map(slotsOf));
+  const asAligned = scorer.score(accepted.map((slot) => slot.map(classOf)));
   const ahead = [...rivalsOf(word.spoken, own), ...(isIn('functionWords', word.spoken) ? [] : withoutSqueezed(phones))]
     .map((rival) => ({ ...rival, score: score(rival.phones) }))
     .filter((rival) => rival.score > asAligned);

@@ -4,12 +4,12 @@ import { areNear, CLASSES, isVowel, PHONE_ID, PHONES, type Phone, SILENCE } from
 import type { ExtraPhone, Frames } from '../artifacts.ts';
 import { argmax } from '../numbers.ts';
 import type { Finding } from '../search/miscues.ts';
+import { PHONE_FRAMES } from '../search/word-graph.ts';
 import { accounts, type Unit, withoutMiddle } from './alternatives.ts';
 import { WordScorer } from './word-scorer.ts';
 
 /** How far into a pause a neighbouring sound is looked for. */
 const PAUSE_FRAMES = 10;
-const PHONE_FRAMES = 2;
 const EXTRA_PHONE_FRAMES = 3;
 /** A sound that is unlike its neighbours seldom replaces one, so a small gain over that account is enough. */
 export const ADDING_OVER_REPLACING = 3;

@@ -1,6 +1,6 @@
 // A word's rivals: the words that a reader is likely to say in its place. They are a small word's look-alikes, the word
-// with another ending or a part missing, and no word at all. Natives slur just these sounds, so one phone's evidence says little about them.
-// A rival that fits the whole word better says much more.
+// with another ending or a part missing, and no word at all. Natives slur just these sounds, so one phone's evidence
+// says little about them. A rival that fits the whole word better says much more.
 
 import { areNear, isVowel, type Phone } from '../../shared/phones.ts';
 import { ACCENTS, adapt, phonesIn, toPhones, withoutStress } from '../prompt/accents.ts';
@@ -8,6 +8,7 @@ import { weakFormsOf } from '../prompt/accepted-speech.ts';
 import { past, plural } from '../prompt/stems.ts';
 import { isIn } from '../prompt/word-classes.ts';
 import type { SpokenPhone } from '../search/visits.ts';
+import { PHONE_FRAMES } from '../search/word-graph.ts';
 import smallWords from './small-words.json' with { type: 'json' };
 
 export interface Rival {
@@ -15,9 +16,6 @@ export interface Rival {
   /** The word with its last phone said as the rival's ending. That is a wrong sound, and no added one. */
   replacing?: Phone[];
 }
-
-/** The search gives a phone this many frames even where there is no sign of it. */
-const SQUEEZED_FRAMES = 2;
 
 /** Each by its spelling after a stem, and by its sounds. */
 const ENDINGS: [spelling: RegExp, sounds: RegExp][] = [
@@ -34,6 +32,7 @@ const GROUPS = smallWords.groups.map((group) => group.split(' '));
 
 /** The small words that this one is often swapped with. */
 export function lookAlikes(spoken: string): string[] {
+  if (!SOUNDS.has(spoken)) return [];
   return [...new Set(GROUPS.filter((group) => group.includes(spoken)).flat())].filter((word) => word !== spoken);
 }
 
@@ -69,7 +68,7 @@ function withEndings(spoken: string, phones: readonly Phone[]): Rival[] {
 /** The word without what the search squeezed in or left unsaid at either edge, if that is two phones or more, or an unsaid vowel. */
 export function withoutSqueezed(phones: readonly SpokenPhone[]): Rival[] {
   const frames = ({ startFrame, endFrame }: SpokenPhone): number => endFrame - startFrame;
-  const hasTime = (one: SpokenPhone): boolean => frames(one) > SQUEEZED_FRAMES;
+  const hasTime = (one: SpokenPhone): boolean => frames(one) > PHONE_FRAMES;
   // Of a word that was squeezed in whole, one phone may have been said.
   const edges = phones.some(hasTime)
     ? [phones.slice(0, phones.findIndex(hasTime)), phones.slice(phones.findLastIndex(hasTime) + 1)]

@@ -1,6 +1,6 @@
 // From the search's findings to the artifact's words, with what the free decode says of each phone.
 
-import { PHONE_ID, type Phone, SILENCE } from '../../shared/phones.ts';
+import { classOf, PHONE_ID, type Phone } from '../../shared/phones.ts';
 import type { Acoustics } from '../acoustic/acoustics.ts';
 import type { AlignedPhone, AlignedWord, Boundary, ExtraPhone, PromptPart, ReadWord } from '../artifacts.ts';
 import { phonesIn, soundsOf } from '../prompt/accents.ts';
@@ -73,8 +73,7 @@ function listen(finding: ReadFinding, decode: FreeDecode): { phones: HeardPhone[
     const gainBefore = gainAfter;
     if (phone.endFrame > phone.startFrame) gainAfter = noteExtra(index + 1, phone.endFrame);
     const right = [phone.phone, phone.alignedAs, ...phone.allowed, ...listedAt(listed, own, index, 1)];
-    const ids = right.map((one) => (one ? PHONE_ID[one] : SILENCE));
-    const { gains, fits, fit } = decode.compare(phone, ids);
+    const { gains, fits, fit } = decode.compare(phone, right.map(classOf));
     return { id: PHONE_ID[phone.alignedAs], gains, fits, fit, gainBefore, gainAfter };
   });
   return { phones, extraPhones };

@@ -10,6 +10,8 @@ import { GraphBuilder } from './graph-builder.ts';
 import type { Costs } from './settings.ts';
 import { type LatticeNode, wordLattice } from './word-lattice.ts';
 
+/** The least that a phone lasts, even where there is no sign of it. */
+export const PHONE_FRAMES = 2;
 /** Longer words cost no more to skip, and need no more frames to be swapped. */
 export const LONG_WORD_PHONES = 6;
 /** An added word lasts 120 ms at least. */
@@ -155,7 +157,7 @@ export class WordGraph extends GraphBuilder {
             if (!exit.unsaid) exits.push({ state: exit.state, cost: exit.cost + extra, linked });
           continue;
         }
-        const { first, last } = this.chain(PHONE_ID[as] + (word.guessed ? GUESSED : 0), 2);
+        const { first, last } = this.chain(PHONE_ID[as] + (word.guessed ? GUESSED : 0), PHONE_FRAMES);
         this.slots[first] = this.slots[last] = { variant, index, phone: as, rule };
         for (const { state, cost, unsaid = 0 } of before)
           if (unsaid <= MOST_UNSAID_INSIDE || state === entry.state) this.arc(state, first, cost + extra);

@@ -1,7 +1,7 @@
 // One phone's verdict and score. A wrong phone is one of Yoon's (2010) kinds: substitution, distortion or deletion.
 
 import type { Accent, AssessedPhone, NamedPhone, Strictness } from '../../shared/assessment.ts';
-import { areNear, CLASSES, ipa, isVowel, PHONE_ID, PHONES, SILENCE, type Sound } from '../../shared/phones.ts';
+import { areNear, CLASSES, classOf, ipa, isVowel, PHONE_ID, PHONES, SILENCE, type Sound } from '../../shared/phones.ts';
 import { type AlignedPhone, FRAME_SECONDS, type Frames } from '../artifacts.ts';
 import type { Thresholds } from '../manifest.ts';
 import { argmax, logit, percent, round, sigmoid } from '../numbers.ts';
@@ -64,7 +64,7 @@ export function withRival(answers: Answers, { rival }: AlignedPhone, thresholds:
   const marked = Math.max(answers.marked, reaching(thresholds.errorProbability, lenient));
   if (wrong <= answers.wrong) return { ...answers, marked };
   const said = new Float32Array(CLASSES);
-  said[rival.phone ? PHONE_ID[rival.phone] : SILENCE] = wrong;
+  said[classOf(rival.phone)] = wrong;
   return { ...answers, said, wrong, marked };
 }
 
