@@ -1,7 +1,7 @@
 // What a tenant's servers and apps may send.
 
 import { z } from 'zod';
-import { accentSchema, choicesSchema, strictnessSchema, timedSecondsSchema } from './assessment.ts';
+import { type Accent, accentSchema, choicesSchema, strictnessSchema, timedSecondsSchema } from './assessment.ts';
 import { practiceSchema } from './confusions.ts';
 import {
   MAX_METADATA_BYTES,
@@ -24,6 +24,16 @@ export const labelSchema = z
 
 export const retainSchema = z.int().min(0).max(MAX_RETAIN_SECONDS);
 
+/** A language tag means the same in any case: "en-gb" is "en-GB". */
+export function accentNamed(tag: string): Accent | undefined {
+  return accentSchema.options.find((accent) => accent.toLowerCase() === tag.toLowerCase());
+}
+
+const requestedAccentSchema = z.preprocess(
+  (tag: Accent) => (typeof tag === 'string' && accentNamed(tag)) || tag,
+  accentSchema,
+);
+
 function isShallow(value: unknown, depth = MAX_METADATA_DEPTH): boolean {
   return (
     !value ||
@@ -42,7 +52,7 @@ export const fieldsSchema = z.strictObject({
   choices: choicesSchema.optional(),
   timedSeconds: timedSecondsSchema.optional(),
   pronunciations: pronunciationsSchema.optional(),
-  accent: accentSchema.optional(),
+  accent: requestedAccentSchema.optional(),
   strictness: strictnessSchema.optional(),
   practice: practiceSchema.optional(),
   subject: labelSchema.optional().describe('Who spoke, by an id of your own.'),
@@ -79,7 +89,7 @@ export const tokenRequestSchema = z.strictObject({
   choices: choicesSchema.optional(),
   timedSeconds: timedSecondsSchema.optional(),
   pronunciations: pronunciationsSchema.optional().describe('Each is used in every prompt that has its word.'),
-  accent: accentSchema.optional(),
+  accent: requestedAccentSchema.optional(),
   strictness: strictnessSchema.optional(),
   maxAssessments: z.int().min(1).max(1000).optional().describe('With `texts`, for each of them.'),
   retainAudioSeconds: retainSchema

@@ -1,5 +1,15 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+import { accentSchema } from '../../shared/assessment.ts';
 import { parseJson } from '../../shared/node/files.ts';
+import { accentNamed } from '../../shared/requests.ts';
+
+export function accentOption(description: string): Option {
+  return new Option('--accent <accent>', description).choices(accentSchema.options).argParser((tag) => {
+    const accent = accentNamed(tag);
+    if (!accent) throw new InvalidArgumentError(`Allowed choices are ${accentSchema.options.join(', ')}.`);
+    return accent;
+  });
+}
 
 /** A JSON list, or texts with bars between them. */
 export function parseChoices(text: string, where: string): unknown {

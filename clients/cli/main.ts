@@ -1,11 +1,11 @@
 import { Command, Option } from 'commander';
 import { PART_NAMES, SET_NAMES } from '../../models/evaluation/names.ts';
 import project from '../../package.json' with { type: 'json' };
-import { accentSchema, strictnessSchema } from '../../shared/assessment.ts';
+import { strictnessSchema } from '../../shared/assessment.ts';
 import { LANGUAGES } from '../../shared/confusions.ts';
 import { MAX_AUDIO_SECONDS } from '../../shared/limits.ts';
 import { printable } from '../../shared/node/terminal.ts';
-import { numberFrom, wholeNumber } from './arguments.ts';
+import { accentOption, numberFrom, wholeNumber } from './arguments.ts';
 import { addOperatorCommands } from './operator.ts';
 import { FORMATS } from './score/output.ts';
 import { check, score } from './score/score.ts';
@@ -42,9 +42,7 @@ function promptCommand(name: string): Command {
     .addOption(new Option('--text <text>', 'the prompt').conflicts('textFile'))
     .option('--text-file <file>', 'a UTF-8 file with the prompt')
     .option('--pronunciations <json>', 'such as [{"word":"live","accept":["L IH1 V"]}]')
-    .addOption(
-      new Option('--accent <accent>', 'whose pronunciations are right (default: any)').choices(accentSchema.options),
-    );
+    .addOption(accentOption('whose pronunciations are right (default: any)'));
 }
 
 promptCommand('score')

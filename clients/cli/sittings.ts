@@ -2,7 +2,7 @@
 
 import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { accentSchema, type Page, strictnessSchema } from '../../shared/assessment.ts';
+import { type Page, strictnessSchema } from '../../shared/assessment.ts';
 import { MAX_AUDIO_SECONDS, MAX_PAGE_ROWS, MAX_RETAIN_SECONDS } from '../../shared/limits.ts';
 import { parseJson, readLines } from '../../shared/node/files.ts';
 import { printableLine, table } from '../../shared/node/terminal.ts';
@@ -10,7 +10,7 @@ import { UsageError } from '../../shared/node/usage-error.ts';
 import { attemptsSchema, type SummaryQuery, type TokenRequest } from '../../shared/requests.ts';
 import type { PhoneRecord, SubjectSummary } from '../../shared/summary.ts';
 import type { ListFilter } from '../library/index.ts';
-import { numberFrom, parseChoices, wholeNumber } from './arguments.ts';
+import { accentOption, numberFrom, parseChoices, wholeNumber } from './arguments.ts';
 import { type CommandOptions, callService, serviceCommand } from './service-command.ts';
 
 const WEAKEST_SHOWN = 5;
@@ -114,7 +114,7 @@ function addTokens(tokens: Command): void {
     )
     .option('--choices <texts>', '"ship|sheep", or a JSON list', (text) => parseChoices(text, '--choices'))
     .option('--timed-seconds <seconds>', 'the length of a timed reading', numberFrom(1, MAX_AUDIO_SECONDS))
-    .addOption(new Option('--accent <accent>', 'whose pronunciations are right').choices(accentSchema.options))
+    .addOption(accentOption('whose pronunciations are right'))
     .addOption(new Option('--strictness <level>', 'how readily a sound is marked').choices(strictnessSchema.options))
     .option('--model <name>', 'refuse to score with any other model')
     .action(createToken);

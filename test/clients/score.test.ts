@@ -83,11 +83,11 @@ test.skipIf(!process.env.CI && !existsSync('/usr/bin/praat'))('Praat opens the T
   );
 });
 
-test("--accent and --strictness are used, unless a manifest's line has its own", async () => {
-  const lines = [{}, { accent: 'en-US', strictness: 'lenient' }].map((own) =>
+test("--accent and --strictness are used, unless a manifest's line has its own, and a tag may have any case", async () => {
+  const lines = [{}, { accent: 'EN-us', strictness: 'lenient' }].map((own) =>
     JSON.stringify({ audio: RIGHT, text: BOAT, ...own }),
   );
-  const options = ['--accent', 'en-GB', '--strictness', 'strict', '--json'];
+  const options = ['--accent', 'en-gb', '--strictness', 'strict', '--json'];
   const { stdout } = await phonemark(['score', '--manifest', write('fields.jsonl', lines.join('\n')), ...options]);
   expect(
     stdout

@@ -2,11 +2,11 @@
 
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { accentSchema } from '../../../shared/assessment.ts';
 import { linesOf, parseJson, readBytes } from '../../../shared/node/files.ts';
 import { printableLine } from '../../../shared/node/terminal.ts';
 import { UsageError } from '../../../shared/node/usage-error.ts';
 import { quote } from '../../../shared/problem.ts';
+import { accentNamed } from '../../../shared/requests.ts';
 import { parseChoices } from '../arguments.ts';
 import type { Fields } from '../service.ts';
 import { parseSpreadsheet, readSavedText } from '../spreadsheet.ts';
@@ -33,7 +33,7 @@ const COLUMNS: Record<string, (cell: string, where: string) => unknown> = {
   reference: asTyped,
   model: asTyped,
   strictness: (cell) => cell.toLowerCase(),
-  accent: (cell) => accentSchema.options.find((accent) => accent.toLowerCase() === cell.toLowerCase()) ?? cell,
+  accent: (cell) => accentNamed(cell) ?? cell,
   choices: parseChoices,
   timedSeconds: (cell) => Number(cell.replace(',', '.')) || cell,
   practice: (cell, where) => (cell.startsWith('{') ? parseJson(cell, where) : { firstLanguage: cell }),

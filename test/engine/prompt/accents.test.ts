@@ -3,6 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { allowances } from '../../../engine/prompt/accepted-speech.ts';
 import { parseSounds } from '../../../shared/phones.ts';
+import { tokenRequestSchema } from '../../../shared/requests.ts';
 import { assess, faults, samplesOf } from '../../support/engine.ts';
 import { read } from '../../support/parts.ts';
 
@@ -135,4 +136,11 @@ test.each([
   ['banana bread', undefined],
 ])('the syllables of "%s" that may have the main stress', async (text, syllables) => {
   expect((await firstWord(text, 'any')).stressable).toEqual(syllables);
+});
+
+test("an accent's tag may have any case", async () => {
+  const check = (accent) => engine.checkPrompt({ text: 'zebra', accent });
+  expect(await check('EN-gb')).toEqual(await check('en-GB'));
+  expect(tokenRequestSchema.parse({ subject: 'ann', accent: 'en-us' }).accent).toBe('en-US');
+  for (const accent of ['en-au', 5]) await expect(check(accent)).rejects.toMatchObject({ code: 'invalid_request' });
 });
