@@ -10,6 +10,7 @@ import { LABEL_RULES, letterRules, MARKER_RULES } from './rules/letters.ts';
 import { MONEY_RULES } from './rules/money.ts';
 import { NUMBER_RULES } from './rules/numbers.ts';
 import { afterDeterminer } from './rules/numerals.ts';
+import { PHONICS_RULES } from './rules/phonics.ts';
 import type { Rule } from './rules/rule.ts';
 import { SIGN_RULES } from './rules/signs.ts';
 import { splitWordRules } from './rules/split-words.ts';
@@ -54,6 +55,7 @@ function rulesFor(lexicon: Lexicon): Record<'text' | 'aside' | 'label' | 'marker
     ...NUMBER_RULES,
     ...UNIT_RULES,
     ...SIGN_RULES,
+    ...PHONICS_RULES,
     ...abbreviationRules(lexicon),
     ...letterRules(lexicon),
     ...wordRules(lexicon),

@@ -5,6 +5,7 @@ import type { PromptWord } from '../artifacts.ts';
 import { type AccentTag, adapt, toPhones, withoutStress } from './accents.ts';
 import { weakFormsOf } from './accepted-speech.ts';
 import type { Lexicon } from './lexicon.ts';
+import { parseSound, soundsOfSpelling } from './spellings.ts';
 import { letterName, plural, pronounce } from './stems.ts';
 import { syllabify } from './syllables.ts';
 
@@ -47,9 +48,10 @@ export interface LookUpOptions {
   isName?: boolean;
 }
 
-/** In `word`, a capital letter stands for that letter's name. */
+/** In `word`, a capital letter stands for that letter's name, and a spelling between slashes for its sound. */
 export function lookUpWord(word: string, { lexicon, accents, isName = false }: LookUpOptions): PromptWord {
-  const spoken = word.toLowerCase();
+  const sound = parseSound(word);
+  const spoken = sound?.spelling ?? word.toLowerCase();
   return promptWord(spoken, accents, (accent) => {
     const dictionary = {
       lookUp: (spelling: string): string[] => [
@@ -57,6 +59,10 @@ export function lookUpWord(word: string, { lexicon, accents, isName = false }: L
         ...(isName ? lexicon.lookUp(spelling.charAt(0).toUpperCase() + spelling.slice(1), accent) : []),
       ],
     };
+    if (sound) {
+      const example = sound.example ? pronounce(sound.example, lexicon) : [];
+      return soundsOfSpelling(spoken, example).map((phones) => adapt(phones, accent));
+    }
     if (word !== spoken) {
       const names = letterName(word.charAt(0), dictionary);
       return word.length > 1 ? names.map(plural) : names;

@@ -4,8 +4,8 @@ import { type Dictionary, letterName, pronounce } from '../stems.ts';
 import { isIn, lastWord } from '../word-classes.ts';
 import tables from './abbreviations.json' with { type: 'json' };
 import { isInCalendar } from './calendar.ts';
-import { numeralAfter } from './letters.ts';
 import { roman, spelled } from './numerals.ts';
+import { numeralAfter } from './roman-numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
 
 const abbreviations = table(tables.abbreviations);
@@ -45,7 +45,7 @@ function capitals(
   const titled = owned(numeralAfter(letters, before));
   if (numeral.length && titled.length) return [...titled, ...(/[LCDM]/.test(letters) ? [names] : [])];
   if (numeral.length && /^(I{2,3}|X[IVX]+|[IV]X|IV|VI+)$/.test(letters))
-    return [...numeral, ...(letters.length < 4 ? [names] : [])];
+    return [...numeral, ...(letters.length < 4 && !letters.includes('II') ? [names] : [])];
   const places = owned(placesNamed(letters, before, after));
   if (places.length) return [names, ...places, ...(known && (shouting || isIn('functionWords', word)) ? [word] : [])];
   if (soundsLikeItsLetters(letters.toLowerCase(), lexicon)) return [names];

@@ -4,19 +4,13 @@ import type { Dictionary } from '../stems.ts';
 import { firstWord, isIn, lastWord } from '../word-classes.ts';
 import tables from './abbreviations.json' with { type: 'json' };
 import { DOTTED_TIME } from './calendar.ts';
-import { cardinal, digitByDigit, join, ordinal, roman, romanValue, spelled } from './numerals.ts';
+import { cardinal, digitByDigit, join, roman, romanValue, spelled } from './numerals.ts';
+import { isOnlyNumeral, numeralAfter } from './roman-numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
 
 const compass = table(tables.compass);
 const OPERATOR = '[=+×÷−<>≠≤≥^]';
 const POWER = '[⁰¹²³⁴-⁹⁻ⁿ^]';
-
-/** A king is "the eighth", and a war "two". Empty where the word before does not call for a number. */
-export function numeralAfter(letters: string, before: string): string[] {
-  const value = romanValue(letters);
-  if (value && isIn('monarchs', lastWord(before))) return join('the', ordinal(value).slice(0, 1));
-  return value && isIn('numbered', lastWord(before)) ? cardinal(value) : [];
-}
 
 /** Whether an "a" is the letter, which is never "uh". The article always has something after it that can begin a noun phrase. */
 function isLetterA(written: string, before: string, after: string): boolean {
@@ -45,10 +39,19 @@ function letter([, written = '', ending = '']: string[], before: string, after: 
   const name = written.toUpperCase();
   if (name === 'A') return ending || isLetterA(written, before, after) ? [name + ending] : [];
   const numerals = /[IVX]/.test(written) ? numeralAfter(written, before) : [];
-  // A V or an X after any name may be a number.
-  if (!numerals.length && /[VX]/.test(written) && /\b[A-Z][a-z]+ $/.test(before)) numerals.push(...roman(written));
+  if (numerals.length && isOnlyNumeral(written, before, ending + after))
+    return numerals.map((reading) => reading + ending);
+  // A V or an X after any name may be a number: "Saturn V".
+  const isAfterName =
+    /[VX]/.test(written) && !numerals.length && /\b[A-Z][a-z]+ $/.test(before) && !isIn('lettered', lastWord(before));
   const versus = written === 'v' && /^\.? [A-Z]/.test(after) ? ['versus'] : [];
-  return [...numerals, name, ...versus, ...(compass.get(written) ?? [])].map((reading) => reading + ending);
+  return [
+    ...numerals,
+    name,
+    ...(isAfterName ? roman(written).slice(0, written === 'V' ? 2 : 1) : []),
+    ...versus,
+    ...(compass.get(written) ?? []),
+  ].map((reading) => reading + ending);
 }
 
 export function letterRules(lexicon: Dictionary): Rule[] {

@@ -1,6 +1,6 @@
 /**
- * A way of reading a stretch of the folded text. In a reading, a capital letter stands for that letter's name, and an
- * empty one means that the stretch may go unread.
+ * A way of reading a stretch of the folded text. In a reading, a capital letter stands for that letter's name, and
+ * "/th/" for that spelling's sound. An empty reading means that the stretch may go unread.
  */
 export interface Rule {
   /** Sticky. */

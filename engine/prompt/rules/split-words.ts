@@ -3,6 +3,7 @@
 import { toPhones, withoutStress } from '../accents.ts';
 import { type Dictionary, pronounce } from '../stems.ts';
 import { join, spelled, withDoubleLetters } from './numerals.ts';
+import { soundedOut } from './phonics.ts';
 import { type Rule, rule } from './rule.ts';
 
 /** A reading with an underscore is never in the lexicon, so it is guessed: whatever is said there is not judged. */
@@ -34,8 +35,10 @@ export function splitWordRules(lexicon: Dictionary): Rule[] {
     if (/\.[A-Z]/.test(written) && pieces.length === 2) return [];
     if (pieces.every((piece) => piece.length === 1))
       return separator === '-' && isWord(whole) && whole.length > 2
-        ? [spelled(whole), withDoubleLetters(whole), whole]
+        ? [spelled(whole), withDoubleLetters(whole), whole, ...soundedOut(written)]
         : [];
+    const sounds = pieces.length > 2 && isWord(whole) ? soundedOut(written) : [];
+    if (sounds.length) return [whole, ...sounds, spelled(whole)];
     if (separator === '·')
       return areWords && !isWord(whole) && pieces.every((piece) => piece.length > 2) ? [] : [whole];
     if (!isWord(whole)) return !areWords && pieces.length > 2 && pronounce(whole, lexicon).length ? [whole] : [];

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { allowances } from '../../../engine/prompt/accepted-speech.ts';
 import { parseSounds } from '../../../shared/phones.ts';
 import { tokenRequestSchema } from '../../../shared/requests.ts';
-import { assess, faults, samplesOf } from '../../support/engine.ts';
+import { assess, engine, faults, samplesOf } from '../../support/engine.ts';
 import { read } from '../../support/parts.ts';
 
 const firstWord = async (text, accent) => (await read(text, { accent }))[0].readings[0][0];
