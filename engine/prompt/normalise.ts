@@ -6,6 +6,7 @@ import type { Lexicon } from './lexicon.ts';
 import { abbreviationRules } from './rules/abbreviations.ts';
 import { addressRules, findAddresses } from './rules/addresses.ts';
 import { CALENDAR_RULES } from './rules/calendar.ts';
+import { CHEMISTRY_RULES } from './rules/chemistry.ts';
 import { LABEL_RULES, letterRules, MARKER_RULES } from './rules/letters.ts';
 import { MONEY_RULES } from './rules/money.ts';
 import { NUMBER_RULES } from './rules/numbers.ts';
@@ -32,6 +33,8 @@ export interface Token {
 
 /** A capital marks a name, unless it is there for the sentence's sake and the word is built like an English one. */
 function isName(written: string, before: string): boolean {
+  // The unit of "5 GW" is read as a common word.
+  if (/^[A-Z][A-Za-z]?$/.test(written) && /\d ?$/.test(before)) return false;
   const expected = /(^|[.!?:"“\n)\]])[\s'"]*$/.test(before) || written === written.toUpperCase();
   return (
     /^[A-Z]/.test(written) &&
@@ -47,7 +50,11 @@ function tooLong(what: string): Problem {
 }
 
 /** The rules for each kind of text, in the order in which they are tried. */
-function rulesFor(lexicon: Lexicon): Record<'text' | 'aside' | 'label' | 'marker' | 'address', Rule[]> {
+type Rules = Record<'text' | 'aside' | 'label' | 'marker' | 'address', Rule[]>;
+
+const compiled = new WeakMap<Lexicon, Rules>();
+
+function rulesFor(lexicon: Lexicon): Rules {
   const text = [
     ...splitWordRules(lexicon),
     ...CALENDAR_RULES,
@@ -56,6 +63,7 @@ function rulesFor(lexicon: Lexicon): Record<'text' | 'aside' | 'label' | 'marker
     ...UNIT_RULES,
     ...SIGN_RULES,
     ...PHONICS_RULES,
+    ...CHEMISTRY_RULES,
     ...abbreviationRules(lexicon),
     ...letterRules(lexicon),
     ...wordRules(lexicon),
@@ -85,7 +93,8 @@ export function normalise(typed: string, lexicon: Lexicon): Token[] {
   const { text } = plain;
   const layout = layoutOf(text);
   const inAddress = findAddresses(text);
-  const rules = rulesFor(lexicon);
+  const rules = compiled.get(lexicon) ?? rulesFor(lexicon);
+  compiled.set(lexicon, rules);
 
   const tokens: (Token & { isLayout: boolean })[] = [];
   let words = 0;

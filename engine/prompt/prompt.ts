@@ -38,15 +38,23 @@ function withFinalE(word: PromptWord): PromptWord {
   });
 }
 
+/** A poet's "wingèd" has two syllables. */
+function withSyllabicEd(word: PromptWord): PromptWord {
+  return promptWord(word.spoken, accentsIn(word), (accent) =>
+    word.transcriptions[accent]!.map((phones) => phones.replace(/(?<![AI]H0) [DT]$/, ' IH0 D')),
+  );
+}
+
 function partOf(text: string, { span, readings, optional, isName }: Token, options: LookUpOptions): PromptPart {
   const written = text.slice(...span);
   const words = readings.map((reading) => reading.split(' ').map((word) => lookUpWord(word, { ...options, isName })));
-  const accented = /ée?$/i.test(written.normalize());
+  const composed = written.normalize();
+  const accented = /ée?$/i.test(composed) ? withFinalE : /èd$/i.test(composed) ? withSyllabicEd : undefined;
   return {
     text: written,
     span,
     optional,
-    readings: accented ? words.map((reading) => reading.map(withFinalE)) : words,
+    readings: accented ? words.map((reading) => reading.map(accented)) : words,
   };
 }
 

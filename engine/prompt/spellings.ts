@@ -8,7 +8,8 @@ const ambiguous = new Set(data.ambiguous.split(' '));
 /** These are hard to say alone, so a short vowel often follows: "buh", "bluh". */
 const RELEASED = /^[^AEIOU]*\b(B|CH|D|G|HH|JH|K|L|P|R|T|W|Y)$/;
 
-export const SPELLINGS = [...sounds.keys()];
+/** The longest first. */
+export const SPELLINGS = [...sounds.keys()].sort((a, b) => b.length - a.length);
 
 export function isAmbiguous(spelling: string): boolean {
   return ambiguous.has(spelling);

@@ -1,4 +1,4 @@
-// Stage directions, references, hints, footers and footnote marks. A parenthesis that is part of its sentence must be read.
+// Stage directions, references, hints and footnote marks. A parenthesis that is part of its sentence must be read.
 
 import type { Span } from '../../../shared/assessment.ts';
 import { stemSpellings } from '../stems.ts';
@@ -12,26 +12,6 @@ const NOTE =
 /** "[1]" is bracketed too. A raised number that has lost its place in pasting touches its word: "the house.12". */
 const FOOTNOTE_MARK =
   /(?<=[a-z]{2}[.,;!?]["”']?|[a-z][.!?]?["”)]|[a-z]{4})(?<!\b(?:fig|vol|no|pp|ch|ex|pg|rs)\.)\^?\d{1,2}(?=[.,]?(?:\s|$))/gi;
-/** Asides that only their place on a line tells from text. */
-const UNBRACKETED = new RegExp(
-  [
-    // Footers.
-    /^(?:[^\n.!?]{0,40}©|(?:Copyright|\([cC]\)) (?:19|20)\d\d\b).{0,120}$|\bAll rights reserved\b/,
-    /\bPage \d+ of \d+(?! [a-z])\b|^\[?(?:Turn over|TURN OVER)(?=\W{0,4}$)(?![.!])/,
-    // The head of a worksheet, and its marks: "Name ____", "____ / 10", "Total: 10 marks".
-    /(?:Name|Date|Class|Score|Total)(?<=(?:^|[_.\t] {0,20})[A-Za-z]{4,5})(?= {0,4}(?:_{3}|\.{5}))/,
-    /\/(?<=(?:__|\.{4}) ?\/) ?\d{1,3}(?= *$)|^Total:? \d+ (?:marks|points)(?= *$)/,
-    // Answers to circle, after their statement.
-    /(?:T[ /]{1,5}F|True[ /]{1,5}False|TRUE[ /]{1,5}FALSE|Yes ?\/ ?No)(?<=[.?][ \t_]{1,40}[A-Z][A-Za-z /]{2,13})(?= *$)/,
-    // The word that a blank is to be made from: "It was a ____ day. BEAUTY".
-    /\b[A-Z]{2,20}(?= *$)(?<=(?:___|\.{5}).{0,200}(?:[.?!] |\t| {2})[A-Z]+)(?<=[a-z].{0,200})/,
-    // A play's entrances and exits.
-    /^(?:(?:Enter|Re-enter|Exit) [A-Z]{3}|Exeunt\b).{0,80}$/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'gm',
-);
 
 function isDirectionWord(word: string): boolean {
   const stems = ['s', 'es', 'ing'].flatMap((ending) =>
@@ -71,10 +51,6 @@ export function findAsides(text: string, labels: readonly Span[]): Span[] {
       isAside(words, text.slice(Math.max(index - 80, 0), index), text.slice(end, end + 5));
     return isOptional ? [[index, end]] : [];
   });
-}
-
-export function findUnbracketedAsides(text: string): Span[] {
-  return [...text.matchAll(UNBRACKETED)].map(({ index, 0: written }) => [index, index + written.length]);
 }
 
 export function findFootnoteMarks(text: string): Span[] {

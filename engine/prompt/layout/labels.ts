@@ -13,7 +13,12 @@ const DIRECTION = String.raw`(?: ?[([][^()[\]\n]{1,80}[)\]])?`;
 const WITH_COLON = new RegExp(String.raw`${LINE_OR_SENTENCE}(${NAME})${DIRECTION} ?:(?![\d/])`, 'g');
 /** A play sets its speakers in capitals; some books put a dash or a tab after them. */
 const WITHOUT_COLON = new RegExp(
-  String.raw`${LINE}(?:(?:${TITLE} )?[A-Z]{2,}(?: [A-Z]{2,}){0,2}${DIRECTION}(?:\.\s|\n| {2}|\t)(?=\s{0,8}\W?[A-Z](?:'| ?[a-z]))|(?:${TITLE} )?[A-Z][a-z]+(?: ?[–—] ?| - |\t)(?=${SENTENCE}))`,
+  String.raw`${LINE}(?:(?:${TITLE} )?[A-Z]{2,}(?: [A-Z]{2,}){0,2}${DIRECTION}(?:\.\s|\n| {2}|\t)(?=\s{0,8}\W?[A-Z](?:'|[,!]? ?[a-z]))|(?:${TITLE} )?[A-Z][a-z]+(?: ?[–—] ?| - |\t)(?=${SENTENCE}))`,
+  'g',
+);
+/** Its speech may follow on the same line, after a mere space: "FIRST WITCH When shall we meet?" */
+const IN_CAPITALS = new RegExp(
+  String.raw`${LINE}((?:${TITLE} )?[A-Z]{3,}(?: [A-Z]{2,}){0,2})(${DIRECTION})(?= \W?([A-Z][a-z]*)(?:[.,!?']| [a-z]| I\b))`,
   'g',
 );
 /** A textbook sets its speakers in bold, which pasting loses: "Tom Where are you?" */
@@ -44,9 +49,22 @@ function namesSpeaker(name: string, timesUsed: number): boolean {
   return isRole || timesUsed > 1 || words.every((word) => /^[A-Z\d#]/.test(word));
 }
 
+function opensSpeech(word?: string): boolean {
+  return isIn('functionWords', word) || isIn('greetings', word);
+}
+
+/** "NASA Scientists found" and "BBC One is" name no speaker. A name that opens one speech opens all its lines. */
+function speakersInCapitals(text: string): RegExpExecArray[] {
+  const lines = [...text.matchAll(IN_CAPITALS)].filter(
+    ([, name = '']) => !opensSpeech(name) && !isIn('initialisms', name) && /[AEIOUY]/.test(name),
+  );
+  const isSpeech = ([, , direction = '', next]: RegExpExecArray): boolean =>
+    /[a-z]/.test(direction) || (opensSpeech(next) && next!.length > 1);
+  return [...Map.groupBy(lines, ([, name]) => name).values()].filter((turns) => turns.some(isSpeech)).flat();
+}
+
 /** A name does not run on into "Where" or "Hello". One that does, and opens several lines, shows that this is a dialogue. */
 function unmarkedSpeakers(text: string): RegExpExecArray[] {
-  const opensSpeech = (word?: string): boolean => isIn('functionWords', word) || isIn('greetings', word);
   const lines = [...text.matchAll(UNMARKED)].filter(([name]) => !opensSpeech(name));
   const speakers = [...Map.groupBy(lines, ([name]) => name).values()].filter((turns) =>
     turns.some(([, , next]) => opensSpeech(next)),
@@ -68,6 +86,7 @@ export function findLabels(text: string): Span[] {
   return [
     ...withColon.filter(([, name = '']) => namesSpeaker(name, uses.get(name)!.length)),
     ...text.matchAll(WITHOUT_COLON),
+    ...speakersInCapitals(text),
     ...unmarkedSpeakers(text),
     ...[...text.matchAll(HEADING)].filter(isHeading),
   ].map(({ index, 0: written }) => [index, index + written.length]);

@@ -1,8 +1,10 @@
 // Finds the layout of a page: what stands beside the text, and which a reader may read aloud or pass over.
 
 import type { Span } from '../../../shared/assessment.ts';
-import { findAsides, findFootnoteMarks, findUnbracketedAsides } from './asides.ts';
+import { findAsides, findFootnoteMarks } from './asides.ts';
+import { findFurniture } from './furniture.ts';
 import { findLabels } from './labels.ts';
+import { findMarginNumbers } from './margins.ts';
 import { findMarkers } from './markers.ts';
 
 /** A marker numbers an item or a footnote. A label names a speaker or a question. An aside stands in brackets or at a page's edge. */
@@ -21,7 +23,7 @@ export function layoutOf(text: string): (Layout | undefined)[] {
   const lines = characters.join('');
   const labels = findLabels(lines);
   mark('label', labels);
-  mark('aside', [...findAsides(text, labels), ...findUnbracketedAsides(text)]);
-  mark('marker', [...markers, ...findFootnoteMarks(text)]);
+  mark('aside', [...findAsides(text, labels), ...findFurniture(text, labels)]);
+  mark('marker', [...markers, ...findFootnoteMarks(text), ...findMarginNumbers(text)]);
   return layout;
 }

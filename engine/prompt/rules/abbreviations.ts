@@ -48,7 +48,9 @@ function capitals(
     return [...numeral, ...(letters.length < 4 && !letters.includes('II') ? [names] : [])];
   const places = owned(placesNamed(letters, before, after));
   if (places.length) return [names, ...places, ...(known && (shouting || isIn('functionWords', word)) ? [word] : [])];
+  if (isIn('initialisms', letters) || (letters === 'AD' && /\d $/.test(before))) return [names];
   if (soundsLikeItsLetters(letters.toLowerCase(), lexicon)) return [names];
+  if (/^(AD \d|[CS]O\d)/.test(letters + after)) return [names];
   if (known && letters.length < 4 && /^\d/.test(after)) return [names, word];
   if (/^(US|UN|WHO|IT)$/.test(letters) && /^(the|an)$/i.test(lastWord(before))) return [names];
   // "WHO" and "US" are words in a shouted sentence, and may be either among small letters.
@@ -92,10 +94,11 @@ function abbreviation(
 export function abbreviationRules(lexicon: Dictionary): Rule[] {
   return [
     rule(
-      String.raw`([a-z]{1,3})\.(?= ?\d)|(?:no(?= )|pg?|ex|ch|fig)(?= ?\d)`,
+      String.raw`([a-z]{1,3})\.(?= ?\d)|(?:no(?= )|pg?|ex|ch|fig|yr)(?= ?\d)`,
       ([written = '', key = written]) => beforeNumbers.get(key.toLowerCase()) ?? [],
       'i',
     ),
+    rule(String.raw`(?<=^|[\n(|,] ?|\b(?:the|total) )no\.(?= of )`, () => ['number', 'no'], 'i'),
     // A word list: "apple n.", "run (v)".
     rule(
       String.raw`(?<=[a-z)\].,/] {1,40}|[(/])([a-z]{1,4})(?:\.|(?<=\(\w+)(?=\)))(?![a-z])`,
@@ -105,7 +108,7 @@ export function abbreviationRules(lexicon: Dictionary): Rule[] {
           : (partsOfSpeech.get(key) ?? []),
     ),
     rule(
-      String.raw`(e\.g|i\.e|ph\.d|o\.k|s\.o|[wc]/o|w/(?= )|n/a|s/he|[a-z]+)(?![a-z]|'(?!s\b)|\.[a-z]\.)(\.(?=\s*\S))?((?<=d\.)s\b|'s\b)?`,
+      String.raw`(e\.g|i\.e|ph\.d|o\.k|s\.o|p\.a|[wc]/o|w/(?= )|n/a|s/he|[a-z]+)(?![a-z]|'(?!s\b)|\.[a-z]\.)(\.(?=\s*\S))?((?<=d\.)s\b|'s\b)?`,
       (groups, before, after) => abbreviation(groups, before, after, lexicon),
       'i',
     ),

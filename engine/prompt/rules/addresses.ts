@@ -5,10 +5,10 @@ import { bareNumber, join, spelled } from './numerals.ts';
 import { type Rule, rule, table } from './rule.ts';
 
 const DOMAINS =
-  'com|org|net|edu|gov|io|info|biz|app|dev|ai|tv|co|uk|cn|au|nz|ca|de|fr|es|jp|kr|vn|br|ru|eu|ie|za|sg|hk';
+  'com|org|net|edu|gov|io|info|biz|app|dev|ai|tv|co|uk|cn|au|nz|ca|de|fr|es|jp|kr|vn|br|ru|eu|ie|za|sg|hk|pdf|docx?|pptx?|xlsx?|jpg|png|txt|html';
 /** Without "www" or "@", only a known ending tells an address from two sentences that lack a space. */
 const ADDRESS = new RegExp(
-  String.raw`(?<![\w.@-])(?:(?:https?://|www\.|[\w.+-]{1,40}@)[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}|(?:[A-Za-z\d-]{1,63}\.){1,4}(?:${DOMAINS}|COM|ORG)\b)(?::\d{1,5})?(?:/(?:[\w/?=&#%+~.-]{0,200}[\w/])?)?`,
+  String.raw`(?<![\w.@-])(?:(?:https?://|www\.|[\w.+-]{1,40}@)[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}|(?:[A-Za-z\d-]{1,63}\.){1,4}(?:${DOMAINS}|COM|ORG)\b)(?::\d{1,5})?(?:/(?:[\w/?=&#%+~.-]{0,200}[\w/])?)?(?:'s\b)?`,
   'g',
 );
 const SIGNS = table({
@@ -41,6 +41,7 @@ export function addressRules(lexicon: Dictionary): Rule[] {
     rule(String.raw`www\.`, () => [...join(['W W W', 'triple W'], 'dot'), '']),
     rule(String.raw`/(?!\w)`, () => ['slash', '']),
     rule(String.raw`\d+`, ([digits = '']) => bareNumber(digits).slice(-6)),
+    rule("[a-z]+'s", ([written = '']) => [written.toLowerCase()], 'i'),
     rule('[A-Z]?[a-z]+|[A-Z]+(?![a-z])', ([written = '']) => {
       const word = written.toLowerCase();
       const isListed = lexicon.lookUp(word).length > 0;

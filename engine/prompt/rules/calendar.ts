@@ -1,7 +1,7 @@
 // Dates and times.
 
 import { isCounting } from './agreement.ts';
-import { cardinal, join, ordinal, pair, quantity, SCALE, year } from './numerals.ts';
+import { cardinal, digitByDigit, join, ordinal, pair, quantity, SCALE, year } from './numerals.ts';
 import { type Rule, rule } from './rule.ts';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
@@ -19,10 +19,14 @@ const CALENDAR_NAME = new RegExp(`^${IN_SERIES}$`, 'i');
 const CALENDAR_BEFORE = new RegExp(String.raw`\b(?:${IN_SERIES}${BETWEEN}|(?:on|in|every|next|last|until) )$`, 'i');
 const CALENDAR_AFTER = new RegExp(`^${BETWEEN}${IN_SERIES}(?![a-z])`, 'i');
 
+function counted(count: number, unit: string): string[] {
+  return join(cardinal(count), count === 1 ? unit : `${unit}s`);
+}
+
 function relativeTime(hour: number, minute: number): string[] {
   const gap = Math.min(minute, 60 - minute);
   const named = gap === 15 ? ['quarter', 'a quarter'] : gap % 5 ? [] : cardinal(gap);
-  const gaps = [...named, ...join(cardinal(gap), gap === 1 ? 'minute' : 'minutes')];
+  const gaps = [...named, ...counted(gap, 'minute')];
   if (minute === 30) return join('half past', face(hour));
   return minute < 30 ? join(gaps, ['past', 'after'], face(hour)) : join(gaps, 'to', face(hour + 1));
 }
@@ -36,8 +40,8 @@ function time([, hours = '', minutes = '', seconds]: (string | undefined)[]): st
   const minute = Number(minutes);
   const named = [...cardinal(hour), ...(hours.startsWith('0') ? [pair(hour)] : []), ...face(hour)];
   if (seconds) {
-    const last = join(cardinal(Number(seconds)), 'seconds');
-    const length = join(cardinal(hour), hour === 1 ? 'hour' : 'hours', cardinal(minute), 'minutes', ['and', ''], last);
+    const last = counted(Number(seconds), 'second');
+    const length = join(counted(hour, 'hour'), counted(minute, 'minute'), ['and', ''], last);
     return [
       ...join(named, minute ? pair(minute) : "o'clock", [pair(Number(seconds)), ...join('and', last)]),
       ...length,
@@ -103,6 +107,7 @@ export const CALENDAR_RULES: Rule[] = [
   ),
   rule(String.raw`([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?!\d|,\d{3})`, time),
   DOTTED_TIME,
+  rule(String.raw`(0\d)([0-5]\d)(?= ?(?:hours|hrs)\b)`, (groups) => [...time(groups), ...digitByDigit(groups[0]!)]),
   rule(
     String.raw`(?<=\d ?)(?:([ap])\.m\b\.?|([ap])m\b)`,
     ([, dotted, plain]) => [`${(dotted ?? plain)!.toUpperCase()} M`],
@@ -123,10 +128,14 @@ export const CALENDAR_RULES: Rule[] = [
   ),
   // "In 1500 cases" has no year.
   rule(
-    String.raw`(?<=\b(?:in|since|until|till|during|year|${MONTH}(?: ${DAY})?,?) )${YEAR}${YEAR_END}`,
+    String.raw`(?<=\b(?:in|since|until|till|during|year|early|late|circa|AD|(?:spring|summer|autumn|winter|class|war|census) of|${MONTH}(?: ${DAY})?,?) )${YEAR}${YEAR_END}`,
     ([written], _, after) =>
       isCounting(after) || /^ (of|[a-z])\b(?<! [ai])/.test(after) ? [] : onlyYear(Number(written)),
     'i',
+  ),
+  // These words may lead to an amount too, as in "divide by 1250", but seldom at the start of a sentence.
+  rule(String.raw`(?<=\b(?:By|From|Before|After|Around) )${YEAR}${YEAR_END}`, ([written], _, after) =>
+    /^(,| (the|an?|he|she|it|they|we|I|there|onwards?)\b)/.test(after) ? onlyYear(Number(written)) : [],
   ),
   rule(`${DAY}(?=[ -]${MONTH}(?![a-z]))`, ([written = ''], before) => day(written, before, ['of', '']), 'i'),
   rule(

@@ -87,7 +87,10 @@ export function letterRules(lexicon: Dictionary): Rule[] {
           ]
         : [],
     ),
-    // The end of a title, on the line above, says nothing of an A.
+    // A letter's plural: "the three Rs".
+    rule("([B-DF-HJ-NP-TV-Z])s(?![A-Za-z'])", ([written = '', name]) => [`${name}'s`, spelled(written)]),
+    // The end of a title, on the line above, settles nothing about an A or an I.
+    rule(String.raw`(?<=[\n\t] *)I(?![A-Za-z'])`, (_, before) => [...numeralAfter('I', before), 'I']),
     rule(String.raw`(?<=[\n\t] *| {2})A(?= )`, (_, __, after) => [isLetterA('A', '', after) ? 'A' : 'a']),
     rule("([A-Za-z])('s)?(?![A-Za-z]|'[A-Za-z])", letter),
   ];
@@ -96,7 +99,7 @@ export function letterRules(lexicon: Dictionary): Rule[] {
 /** For "1.", "2.3", "(b)" and "iv)". */
 export const MARKER_RULES: Rule[] = [
   DOTTED_TIME,
-  rule(String.raw`(?<![\d.])\d{1,3}`, ([digits]) => join(['', 'number'], cardinal(Number(digits)).slice(0, 2))),
+  rule(String.raw`(?<![\d.])\d{1,4}`, ([digits]) => join(['', 'number'], cardinal(Number(digits)).slice(0, 2))),
   rule(String.raw`(\.)?(\d{1,3})`, ([, point, digits]) =>
     join(point ? ['point', ''] : '', [cardinal(Number(digits))[0]!, ...digitByDigit(digits!)]),
   ),

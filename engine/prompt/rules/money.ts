@@ -18,7 +18,7 @@ import {
 import { type Rule, rule, table } from './rule.ts';
 
 const currencies = table(tables.currencies);
-const SCALES = table({ k: 'thousand|K', m: 'million', b: 'billion', bn: 'billion' });
+const SCALES = table({ k: 'thousand|K', m: 'million', b: 'billion', bn: 'billion', mn: 'million', tn: 'trillion' });
 
 export const CURRENCY = `[${[...currencies.keys()].filter((sign) => sign.length === 1).join('')}]`;
 const CODE = `(?:${[...currencies.keys()].filter((sign) => sign.length > 1).join('|')})`;
@@ -46,7 +46,10 @@ function money({ sign, amount: written, country, upTo, scale }: Money, before: s
     const links = ['to', `${plural(unit)} to`, 'and'];
     return join(quantity(amount).slice(0, 2), links, quantity(upTo).slice(0, 2), scales, namesAfter(upTo));
   }
-  if (scale) return join(scaled(amount), scales, namesAfter(`${amount} ${scale}`));
+  if (scale) {
+    const bare = /^k$/i.test(scale) ? join(scaled(amount), 'K') : [];
+    return [...join(scaled(amount), scales, namesAfter(`${amount} ${scale}`)), ...bare];
+  }
   const [whole = '', decimals = '00'] = amount.split('.');
   if (decimals.length !== 2) return join(scaled(amount), namesAfter(amount));
   if (!cent && decimals !== '00') return join(quantity(amount), namesAfter(amount));
@@ -70,7 +73,7 @@ function money({ sign, amount: written, country, upTo, scale }: Money, before: s
 
 export const MONEY_RULES: Rule[] = [
   rule(
-    String.raw`(?:(US|HK|NZ|[ACS])?(${CURRENCY})|(${CODE})\.?) ?(${AMOUNT})(?:[-–]${CURRENCY}?(${NUMBER}))?(?:[ -]?(${SCALE}|bn|(?<=\d)[kKmMB])\b)?`,
+    String.raw`(?:(US|HK|NZ|[ACS])?(${CURRENCY})|(${CODE})\.?) ?(${AMOUNT})(?:[-–]${CURRENCY}?(${NUMBER}))?(?:[ -]?(${SCALE}|[bmt]n|(?<=\d)[kKmMB])\b|(?<=£\d+\.\d\d)p\b)?`,
     ([, country, sign, code = '', amount = '', upTo, scale], before, after) =>
       money({ country, sign: sign ?? code, amount, upTo, scale }, before, after),
   ),

@@ -33,9 +33,9 @@ function slashed([, top = '', bottom = '']: string[], before: string, after: str
     return join(
       ['and', ''],
       fraction(a, b).filter((reading) => !/^(half|quarter)/.test(reading)),
-    );
+    ).filter((reading) => !/^an? /.test(reading));
   // "3/4 cup" is also "three quarters of a cup".
-  const ofOne = /^ ?[a-z]/.test(after) ? join(fraction(a, b).slice(0, 2), ['of a', 'of an']) : [];
+  const ofOne = /^ {0,2}(?!of\b|an?\b)[a-z]/.test(after) ? join(fraction(a, b).slice(0, 2), ['of a', 'of an']) : [];
   return [
     ...fraction(a, b),
     ...ofOne,
@@ -44,8 +44,10 @@ function slashed([, top = '', bottom = '']: string[], before: string, after: str
 }
 
 function phoneNumber([written = '']: string[]): string[] {
-  const digits = digitByDigit(written.replace(/\D/g, ''));
-  const doubled = withDoubles(written.replace(/\D/g, ''));
+  // The 0 of "+44 (0)20" is not dialled from abroad.
+  const dialled = [written, written.replace('(0)', '')].map((number) => number.replace(/\D/g, ''));
+  const digits = [...new Set(dialled)].flatMap(digitByDigit);
+  const doubled = [...new Set(dialled)].flatMap(withDoubles);
   const tollFree = digits.map((reading) =>
     reading.replace(/^((one |oh |zero )?eight) (zero zero|oh oh)/, '$1 hundred'),
   );
@@ -74,6 +76,7 @@ function plural([, digits = '']: string[]): string[] {
 /** A room or a flight is said digit by digit. An amount, a round number or a year is not. */
 function mayBeCode(written: string, before: string, after: string): boolean {
   const isNamed = (before.match(/[a-z]+/gi) ?? []).slice(-3).some((word) => isIn('coded', word));
+  if (/^ ?B\.?C\b/.test(after)) return false;
   if (isNamed || /(\b[A-Z]{1,3}|#|\d) ?$/.test(before) || /^ \d/.test(after)) return true;
   return !isCounting(after) && !/^(1[5-9]|20)\d\d$|^\d0+$/.test(written);
 }
@@ -95,7 +98,7 @@ function inScore(written: string, before: string, after: string): string[] {
 
 export const NUMBER_RULES: Rule[] = [
   rule(
-    String.raw`(?:\+\d{1,3}[ -]?|1-)?(?:\(\d{3}\) ?|\d{3}[-.])?\d{3}-\d{4}(?!\d)|(?:\+\d{1,3}|0\d{2,4})(?:(?:[ -]\d{2,6}){2,4}|[ -]\d{6,7})(?!\d)`,
+    String.raw`(?:\+\d{1,3}[ -]?|1-)?(?:\(\d{3}\) ?|\d{3}[-.])?\d{3}-\d{4}(?!\d)|(?:\+\d{1,3}(?: ?\(0\) ?\d{2,4})?|0\d{2,4})(?:(?:[ -]\d{2,6}){2,4}|[ -]\d{6,7})(?!\d)`,
     phoneNumber,
   ),
   rule(String.raw`(\d{1,3})['′] ?(\d\d?)(?:"|”|″|'')?`, ([, ...lengths]) => {

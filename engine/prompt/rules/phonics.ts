@@ -1,6 +1,7 @@
 // A spelling that a phonics lesson names, which may be read as its sound or as its letters: "sh as in ship".
 
 import { asSound, isAmbiguous, SPELLINGS } from '../spellings.ts';
+import { isIn } from '../word-classes.ts';
 import { spelled } from './numerals.ts';
 import { type Rule, rule } from './rule.ts';
 
@@ -16,7 +17,7 @@ function exampleOf(written: string, before: string, after: string): string | und
     // "S as in Sam" spells a name, "b is for ball" teaches the alphabet, and "or in order" is prose.
     const isSound =
       (written.length > 1 && !isAmbiguous(spelling)) || (link!.endsWith(' in') && !/^[A-Z]$/.test(written));
-    return isSound && named.toLowerCase().includes(spelling) ? named : undefined;
+    return isSound && new RegExp(spelling.replace('-', '.'), 'i').test(named) ? named : undefined;
   }
   const [run] = /^(?:(?:[-,.!] ?|\.{3} ?)[a-z']+){1,5}/i.exec(after) ?? [];
   if (!run) return undefined;
@@ -26,6 +27,8 @@ function exampleOf(written: string, before: string, after: string): string | und
     .slice(1);
   const example = words.find((word) => word !== spelling);
   if (!example?.startsWith(spelling)) return undefined;
+  // In "a, a, and then" a speaker hesitates over the article.
+  if (spelling === 'a' && isIn('functionWords', example)) return undefined;
   const isRepeated = words[0] === spelling || /([a-z]+)[-,.!]+ ?$/.exec(before.toLowerCase())?.[1] === spelling;
   return isRepeated || (/^-[a-z]/.test(after) && spelling !== 'a') ? example : undefined;
 }
@@ -42,7 +45,7 @@ function isCalledSound(spelling: string, before: string, after: string): boolean
 function spelling([written = '']: string[], before: string, after: string): string[] {
   const lower = written.toLowerCase();
   const example = exampleOf(written, before, after);
-  const readings = [asSound(lower, example?.toLowerCase()), spelled(lower)];
+  const readings = [asSound(lower, example?.toLowerCase()), spelled(lower.replace('-', ''))];
   const isTaught = example !== undefined || isCalledSound(lower, before, after);
   if (lower.length === 1) return isTaught ? readings.toReversed() : [];
   if (isTaught) return readings;

@@ -5,7 +5,9 @@ import { cardinal, join, ordinal, romanValue } from './numerals.ts';
 
 const TITLED = /\b(?:King|Queen|Pope|Emperor|Empress|Tsar|Czar|Kaiser|Sultan|Pharaoh|Prince)(?: [A-Z][a-z]+){1,2} $/;
 /** The pronoun is followed by its verb, and so by none of these. */
-const AFTER_NO_PRONOUN = /^(?:'s\b|\s*$|\s?[.;:!?)]| ?[(\n]| (?:of|and|in|is|has|who|to|from|on|at|by|with|as)\b)/;
+const AFTER_NO_PRONOUN =
+  /^(?:'s\b|\s*$|\s?(?:[;:!?()]|\.(?!\.))|\s*\n(?![a-z])| (?:of|and|in|is|has|who|to|from|on|at|by|with|as)\b)/;
+const PAST_TENSE = /^(was|had|became|came|took|made|built|led|won|lost|\w+[^e]ed)$/;
 
 function isMonarch(before: string): boolean {
   return /\b[A-Z]\w+ $/.test(before) && (isIn('monarchs', lastWord(before)) || TITLED.test(before));
@@ -18,16 +20,13 @@ export function numeralAfter(letters: string, before: string): string[] {
   return value && isIn('numbered', lastWord(before)) ? cardinal(value) : [];
 }
 
-/** "Charles I was executed" has one subject. "When I met Charles I was ten" and "Charles I told you" have two. */
+/** "Charles I was executed" is history. "When I met Charles I was ten" is not, nor a dialogue's "Mary I was late". */
 function isSubject(before: string, after: string): boolean {
-  const opensClause = /(^|[.!?,;:] |\b(?:[Ww]hen|[Aa]fter|[Bb]ut) )\w+ $/.test(before);
   const sentence = `${before.split(/[.!?] /).at(-1)} ${after.split(/[.!?]/)[0]}`;
-  const isPersonal = /\b(I|me|my|we|our|you|your)\b|["“”]/.test(sentence);
-  return (
-    opensClause &&
-    !isPersonal &&
-    /^(was|had|became|came|took|made|built|led|won|lost|\w+[^e]ed)$/.test(firstWord(after))
-  );
+  if (/\b(I|me|my|we|our|you|your)\b|["“”]/.test(sentence)) return false;
+  const isHistory = /\b1\d{3}\b/.test(sentence) || sentence.split(/\W+/).some((word) => isIn('royal', word));
+  const opensClause = /(^|[.!?,;:] |\b(when|after|but|of) )\w+ $/i.test(before.replace(TITLED, 'King '));
+  return isHistory && opensClause && PAST_TENSE.test(firstWord(after));
 }
 
 /** Whether an I, V or X for which `numeralAfter` has a number can be nothing else: no pronoun, initial or label. */
@@ -39,5 +38,5 @@ export function isOnlyNumeral(letter: string, before: string, after: string): bo
   if (isRegnal && /^\. [A-Z]/.test(after) && !isIn('functionWords', firstWord(after.slice(1)))) return false;
   if (letter !== 'I' || AFTER_NO_PRONOUN.test(after) || /\bWorld War $/i.test(before)) return true;
   // "To Mary I, too, was a stranger" is rarer than "Charles I, King of England".
-  return after.startsWith(',') || (isRegnal && isSubject(before.replace(TITLED, 'King '), after));
+  return after.startsWith(',') || (isRegnal && isSubject(before, after));
 }

@@ -34,6 +34,9 @@ function raised([written = '']: string[], before: string, after: string): string
     /((?<!\d{3})\d|[^a-z]{2}\)|\b[a-z]\)|π|(?<![a-z'])([a-z]|[^\Waeiouy]{2,3}|sin|cos|tan)|[=+] ?[a-z]{2})$/i.test(
       before,
     );
+  // An ion's charge: "Ca²⁺".
+  if (/[A-Z][a-z]?\d?$/.test(before) && /^\+(?! ?[\w(])|^\+ [a-z]{2}/.test(after) && /^\d$/.test(exponent))
+    return cardinal(Number(exponent));
   if (isFormula || /^ ?[=+×÷−]/.test(after) || /\D/.test(exponent)) return power(exponent);
   return [
     ...cardinal(Number(exponent)).slice(0, 1),
@@ -76,15 +79,34 @@ export const SIGN_RULES: Rule[] = [
     'X',
   ]),
   rule(String.raw`(?<=\d ?)·(?= ?\d)`, () => ['point', 'times', '']),
-  rule(String.raw`(?<=${OPERAND} ?)/(?= ?\(?\d)`, () => ['divided by', 'over', 'slash', '']),
+  // One amount in two units: "225g/8oz", "200°C/400°F".
+  rule(String.raw`(?<=\d ?(?:[a-z]{1,4}|°?[CF])(?: fan)? ?)/(?= ?[\d.]+ ?(?:[a-z]|°|[CF]\b))`, () => [
+    'or',
+    'per',
+    'divided by',
+    'over',
+    'slash',
+    '',
+  ]),
+  rule(String.raw`(?<=${OPERAND} ?)/(?= ?\(?\d)`, () => ['divided by', 'over', 'out of', 'slash', '']),
   rule(String.raw`(?<=\b[fg])\((?=\w\))`, () => ['of', '']),
   rule(String.raw`(?<=[\d)])\((?=\w{1,3} ?[-–−+])`, () => ['times', '']),
   rule(String.raw`(?<=\d ?[a-z]*)/(?=[a-z])`, () => ['per', 'a', 'an']),
+  rule(String.raw`(?<=[A-Za-z])/(?=(?:hour|minute|second|day|night|week|month|year|person|kg|hr|min)\b)`, () => [
+    'per',
+    'a',
+    'an',
+    'or',
+    'slash',
+    '',
+  ]),
   rule('(?<=[A-Za-z]\\.? ?)/(?= ?[A-Za-z])', () => ['or', 'slash', '']),
   // Between words, a sign is as likely to be layout: "big = large", "Home > News".
   rule("(?<=[A-Za-z'][A-Za-z] ?)=(?= ?(?:[A-Za-z]{3}|[A-Za-z]{1,2} [a-z]{2}))", () => ['equals', 'means', 'is', '']),
   rule('(?<=[A-Za-z]{2}[.,!?]? )[<>](?= [A-Za-z]{2})', ([sign = '']) => [...symbols.get(sign)!, '']),
+  rule(String.raw`\+(?<=\d\+)(?! ?[\d_(]| ?[a-z]\b)`, () => ['plus', 'and over', 'and up', 'or more']),
   rule(String.raw`\+(?<=\d ?\+)(?= ?[\d_])`, () => [...symbols.get('+')!, 'add']),
+  rule(String.raw`(?<=A)☆(s\b)?`, ([, plural]) => [plural ? 'stars' : 'star']),
   rule(String.raw`(?<=\b[A-G])#`, () => ['sharp']),
   rule(String.raw`#(?= ?\d)`, () => ['number']),
   rule('#(?=[A-Za-z])', () => ['hashtag', 'hash']),

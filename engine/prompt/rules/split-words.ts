@@ -65,6 +65,13 @@ export function splitWordRules(lexicon: Dictionary): Rule[] {
     ...BLANK_RULES,
     rule('(?<![a-z]_*)(?=[a-z]*_)_{0,40}[a-z][a-z_]{0,44}', masked, 'i'),
     rule('_{3,}', () => [BLANK, '']),
+    // A paragraph's first letter may be set large, and apart: "O nce upon a time", "T he sun".
+    rule(String.raw`(?<=^|\n)([B-HJ-Z])\s([a-z]{2,20}|[A-Z]{2,20})(?![A-Za-z'])`, ([, first = '', rest = '']) => {
+      const whole = (first + rest).toLowerCase();
+      return isWord(whole) && (/^(the|when|what|there|this|she)$/.test(whole) || !isWord(rest.toLowerCase()))
+        ? [whole]
+        : [];
+    }),
     // A PDF may leave a space after a ligature: "fi rst", "diff erent".
     rule('(?<!-)([A-Za-z]{0,20}(?:f[il]|(ff))) ([a-z]+)', ([, head = '', ff, tail = '']) => {
       const whole = (head + tail).toLowerCase();

@@ -10,7 +10,7 @@ const units = table(tables.units);
 /** Units that are no word and no letter, and so are read as units wherever they stand. */
 const UNMISTAKABLE = /^(kms?|cm|kgs?|mg|ml|lbs?|oz|hrs?|yrs?|mph|kph|km\/hr?|° ?[CF]|kwh|kcal|tb?sp)$/i;
 /** With a capital these are no units: "In 2015 Ms Lee". */
-const NAMES = /^(Ms|Cal|Min|Mi|Ha|Gal|St|ST)$/;
+const NAMES = /^(Ms|Mg|Cal|Min|Mi|Ha|Gal|St|ST|PCs|GM|TN|TBS|Cl)$/;
 const WEIGHT_OR_VOLUME = /^((kilo|milli)?(gram|liter)|ounce|pound|(tea|table)spoon)\(/;
 const DETERMINER = /\b(an?|the|this|my|your|his|her|our|their|each|one)( [a-z]+)? $/i;
 const AMOUNT_BEFORE = new RegExp(String.raw`((?:\d[\d.,/]*(?: ?[-–] ?| to ))?[\d.,/]*\d[⁰¹²³⁴-⁹⁻]*(?: ${SCALE})?) ?$`);
@@ -44,7 +44,7 @@ function unit([written = '', area, name = '', power]: string[], before: string, 
   const key = name.replace(/[ .]/g, '');
   const found = units.get(key) ?? (key.length > 1 && !NAMES.test(key) ? units.get(key.toLowerCase()) : undefined);
   const isCounted = /\d-$|\d ?[a-z]*\/$/.test(before) || AMOUNT_BEFORE.test(before);
-  if (!found || !(isCounted || UNMISTAKABLE.test(name) || area)) return [];
+  if (!found || !(isCounted || (UNMISTAKABLE.test(name) && !/^Yr \d/.test(name + after)) || area)) return [];
   if (!area && !power) return orUnread(namesOf(found, before, after.replace(/^\.(?= [a-z\d])/, '')), written, after);
   const names = namesOf(found.slice(0, 1), before, after);
   const [adjective, participle] = /[3³]$/.test(written) ? ['cubic', 'cubed'] : ['square', 'squared'];
@@ -68,6 +68,10 @@ export const UNIT_RULES: Rule[] = [
     String.raw`(?<=\d {1,2})(?:cup|(?:tea|table)spoon|gram|ounce|pound|pint|clove|slice|can|tin)s?\b`,
     ([name = ''], _, after) => (beginsWithNoun(after) ? [name, `${name} of`] : []),
   ),
+  rule(String.raw`(?<=\d ?)A(?=[.,;)]|$| (?:at|of|is|and|flows|current|fuse)\b)`, (_, before, after) => [
+    'A',
+    ...namesOf(['amp(s)', 'ampere(s)'], before, after),
+  ]),
   rule(String.raw`(?<=degrees? )[CF]\b`, ([scale = '']) => [
     scale,
     ...(scale === 'C' ? ['celsius', 'centigrade'] : ['fahrenheit']),

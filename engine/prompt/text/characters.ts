@@ -57,9 +57,14 @@ function foldCharacter(character: string): string {
 /** A character and its accents, or one that is not plain ASCII. */
 const UNFOLDED = /\r\n|\P{M}(?:(?!\p{Default_Ignorable_Code_Point})\p{M})+|[^\t\n -_a-~]/gu;
 
+/** Word's arrow and tick, without their font. */
+const WINGDINGS_BULLET = /(?<=^[ \t]{0,8})[Øü](?=[ \t])/gm;
+
 export function foldCharacters(typed: MappedText): MappedText {
   return typed
     .replace(/(\d)\uFE0F?\u20E3/gu, ([, keycap]) => `(${keycap}) `)
+    .replace(WINGDINGS_BULLET, '·')
+    .replace(/(?<=[a-z])[′"”](?=(?:[stdm]|re|ve|ll)\b)/gi, "'")
     .replace(/(?<=[a-z][.,]?)[ᵃᵇᶜᵈᵉ]/gu, ([footnote]) => `[${footnote.normalize('NFKD')}]`)
     .replace(UNFOLDED, ([[character = '']]) => foldCharacter(character));
 }

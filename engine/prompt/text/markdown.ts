@@ -21,11 +21,14 @@ const AUTOLINK = /(<)[^\s<>]{1,300}[@.][a-z][^\s<>]{1,300}(>)/dgi;
 const EMPHASIS = /(?<![\w*])([*_])(?![\s*_])([^*_\n]{1,300})(?<!\s)\1(?![\w*])/g;
 /** Stars inside a word point at some of its letters: un**happy**, c*a*t. Between digits they multiply. */
 const STARS = /\*{2,}|~~|(?<!\d ?)\*|\*(?! ?[\d(])/g;
+/** The star of a British A* is read. */
+const STARRED_GRADE = /(?<=\b(?:an|grade|got|two|three) A)\*(?!\*)(?<!(?<!\w)\*[^\n]{1,300})/g;
 const UNDERSCORES = /(?<!\w)(_{1,3})[a-z"“][^_\n]{0,300}(?<!\s)(\1)(?!\w)/dgi;
 
 export function withoutMarkdown(folded: MappedText): MappedText {
   return folded
     .replace(/\\(?=[-_*#.>+[\]()!])/g, '')
+    .replace(STARRED_GRADE, '☆')
     .replace(UNREAD_LINE, '')
     .replace(LINE_MARKS, '')
     .replace(EMOTICON, '')

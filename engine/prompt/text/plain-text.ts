@@ -12,7 +12,7 @@ import { withoutTranscriptions } from './transcriptions.ts';
 /** A lost character, or UTF-8 that was read as Windows-1252: "donâ€™t", "cafÃ©". */
 const MISREAD_BYTES = /\uFFFD|â€.?|[ÂÃ][\u00A0-\u00BF]|ï»¿/;
 /** One Greek letter alone is a symbol of mathematics. */
-const READABLE = /^(?:[\w$£€¥₹₩₽¢πⁿ]|µ(?=[mgsl])|(?<![\p{L}])[αβγδεθλµρστφωΔΣΩ](?![\p{L}]))+$/u;
+const READABLE = /^(?:[\w$£€¥₹₩₽₦₱₫₺¢πⁿ]|µ(?=[mgsl])|(?<![\p{L}])[αβγδεθλµρστφωΔΣΩ](?![\p{L}]))+$/u;
 const ENDLESS_WORD = new RegExp(`[a-z][a-z']{${MAX_WORD_LETTERS},}`, 'i');
 /** A PDF or a learner may put a space beside an apostrophe: "don ' t", "I 'm". */
 const LOOSE_APOSTROPHE =

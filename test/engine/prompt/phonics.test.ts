@@ -27,6 +27,7 @@ test.each([
   ['ai, ee, ie', 'ie', 'AY1'],
   ['bl, st, str', 'st', 'S T'],
   ['the or sound', 'or', 'AO1 R', 'OW1 AA1 R'],
+  ['a-e as in cake', 'a-e', 'EY1'],
   ['b, b, ball', 'b', 'B', 'B AH0', 'B IY1'],
   ['a as in cat', 'a', 'AE1', 'EY1'],
   ['the s sound', 's', 'S', 'EH1 S'],

@@ -240,7 +240,7 @@ test('any text is refused by name, or gives bounded readings with spans in order
         expect(readings.length).toBeLessThanOrEqual(MAX_READINGS);
         expect(readings.length).toBeGreaterThan(0);
         for (const reading of readings)
-          expect(reading).toMatch(/^(?!.{999})(([a-z'_]+|[A-Z]('s)?|\/[a-z]+\/[a-z]*)( (?!$)|$))+$/);
+          expect(reading).toMatch(/^(?!.{999})(([a-z'_]+|[A-Z]('s)?|\/[a-z-]+\/[a-z]*)( (?!$)|$))+$/);
         end = span[1];
       }
     }),

@@ -7,7 +7,7 @@ test.each([
   ['Henry V. He won.', 'henry the fifth he won', 'henry v he won'],
   ['Charles I', 'charles the first', 'charles i'],
   ['Charles I of Spain', 'charles the first of spain', 'charles i of spain'],
-  ['Then, Charles I was tried', 'then charles the first was tried', 'then charles i was tried'],
+  ['Charles I was executed', 'charles the first was executed', 'charles i was executed'],
   ['Queen Mary I ruled', 'queen mary the first ruled', 'queen mary i ruled'],
   ['Elizabeth II', 'elizabeth the second', 'elizabeth i i'],
   ['King Olav V', 'king olav the fifth', 'king olav five'],
@@ -30,11 +30,14 @@ test.each([
   'With John I walked home',
   'John I think is late',
   'I told the Queen Mother I was ill',
+  'Mary I was late',
+  'Tell John I\nwill come',
+  'King Henry\nI was there',
   'James V. Smith',
   'The Book I read',
   'After the War I left',
   'Appendix I',
   'Class X',
 ])('the letter in %j keeps its name', async (text) => {
-  expect(accepts(await read(text), text.toLowerCase().replace('.', ''))).toBe(true);
+  expect(accepts(await read(text), text.toLowerCase().replace(/\W+/g, ' '))).toBe(true);
 });
