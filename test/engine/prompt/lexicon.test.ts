@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ACCENTS } from '../../../engine/prompt/accents.ts';
+import { ACCENTS, withoutStress } from '../../../engine/prompt/accents.ts';
 import data from '../../../engine/prompt/accepted-speech.json';
 import { allowances } from '../../../engine/prompt/accepted-speech.ts';
 import { encodeLexicon, Lexicon } from '../../../engine/prompt/lexicon.ts';
 import { syllabify } from '../../../engine/prompt/syllables.ts';
 import accents from '../../../shared/accents.json';
 import { formatSounds, ipa, isPhone, parseSounds, soundOfCode } from '../../../shared/phones.ts';
+import { phonesOf } from '../../support/parts.ts';
 
 const given = (spoken, phones) => ({ spoken, transcriptions: { 'en-US': [phones], 'en-GB': [phones] } });
 const sounds = fc.array(fc.nat(116).map(soundOfCode), { minLength: 1 });
@@ -104,4 +105,43 @@ test('the rules name only phones and classes that exist', () => {
     .split(' ')
     .filter(Boolean);
   expect(symbols.filter((symbol) => !isPhone(symbol) && !(symbol in data.classes) && symbol !== 'OH')).toEqual([]);
+});
+
+test.each([
+  // A word, its accent, a right form, and a wrong one.
+  ['Hermione', 'any', 'HH ER M AY AH N IY', 'HH ER M IY OW N IY'],
+  ['Greenwich', 'any', 'G R EH N IH CH', 'G R IY N W IH CH'],
+  ['Durham', 'any', 'D ER AH M', 'D UH R HH AE M'],
+  ['Illinois', 'any', 'IH L IH N OY', 'IH L AH N OY Z'],
+  ['Norwich', 'en-GB', 'N AA R IH CH', 'N AO W IH CH'],
+  ['Norwich', 'en-US', 'N AO R W IH CH'],
+  ['Warwick', 'en-GB', 'W AA R IH K', 'W AO W IH K'],
+  ['Warwick', 'en-US', 'W AO R IH K'],
+  ['Birmingham', 'en-GB', 'B ER M IH NG AH M', 'B ER M IH NG HH AE M'],
+  ['Colin', 'en-GB', 'K AA L IH N'],
+  ['crème', 'any', 'K R EH M'],
+  ['soufflé', 'any', 'S UW F L EY', 'S UW F AH L'],
+  ['jalapeño', 'any', 'HH AA L AH P EY N Y OW'],
+  ['algae', 'en-GB', 'AE L G IY'],
+  ['stomata', 'any', 'S T OW M AA T AH'],
+  ['turmeric', 'en-GB', 'T Y UW M AH R IH K'],
+  ['hypotenuse', 'en-GB', 'HH AY P AA T AH N Y UW Z'],
+  ['pascals', 'any', 'P AE S K AH L Z'],
+  ['anemone', 'any', 'AH N EH M AH N IY', 'AE N IH M OW N'],
+  ['adequate', 'any', 'AE D IH K W AH T', 'AE D AH K W EY T'],
+  ['genuine', 'any', 'JH EH N Y UW AH N', 'JH EH N Y UW W AY N'],
+  ['wilderness', 'any', 'W IH L D ER N AH S', 'W AY L D ER N AH S'],
+  ['refuse', 'en-GB', 'R EH F Y UW S', 'R EH F Y UW Z'],
+  ['refused', 'any', 'R IH F Y UW Z D', 'R EH F Y UW S T'],
+  ['leading', 'any', 'L IY D IH NG', 'L EH D IH NG'],
+  ['massage', 'en-GB', 'M AE S AA ZH'],
+  ['prayers', 'en-GB', 'P R EH AH Z'],
+  ['almond', 'en-GB', 'AA M AH N D'],
+  ['niche', 'en-US', 'N IY SH'],
+  ['erm', 'any', 'ER M'],
+  ['aah', 'any', 'AA'],
+])('the corrections give %s, in %s, as %s', async (text, accent, right, wrong = '') => {
+  const forms = (await phonesOf(text, 0, { accent })).map(withoutStress);
+  expect(forms).toContain(right);
+  expect(forms).not.toContain(wrong);
 });
