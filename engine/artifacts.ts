@@ -6,7 +6,7 @@ import type { Phone, Sound } from '../shared/phones.ts';
 import type { Transcriptions } from './prompt/accents.ts';
 
 /** Part of the model's name, so an artifact of another version is never read. Raise it with any change to a score. */
-export const SCORING_VERSION = 12;
+export const SCORING_VERSION = 13;
 export const FRAME_SECONDS = 0.02;
 
 export interface PromptWord {

@@ -10,11 +10,13 @@ import { type Difference, differences } from './differences.ts';
 import { ADDING_OVER_REPLACING, type FreeDecode, NO_GAIN } from './free-decode.ts';
 import { formsOf, type Rival, rivalsOf, withoutSqueezed } from './rivals.ts';
 
-interface BestRival {
+export interface BestRival {
   /** The log likelihood ratio against the best right way to say the word, times a weight. */
   gain: number;
   /** By the index of the word's own phones. */
   differences: Difference[];
+  /** The rival is no word at all. */
+  isSkip: boolean;
 }
 
 /**
@@ -57,7 +59,7 @@ export function bestRival(finding: ReadFinding, decode: FreeDecode): BestRival |
     const overReplacing = rival.replacing ? rival.score - score(rival.replacing) : Infinity;
     const overRight = rival.score - right - MISFIT_SHARE * (perfect - rival.score);
     const gain = Math.min(overRight, ADDING_OVER_REPLACING * overReplacing, -NO_GAIN);
-    return { gain: weightOf(rival, wrong) * quickening * gain, differences: wrong };
+    return { gain: weightOf(rival, wrong) * quickening * gain, differences: wrong, isSkip: rival.phones.length === 0 };
   });
   const best = weighed[argmax(weighed.map(({ gain }) => gain))]!;
   return best.gain > 0 ? best : undefined;

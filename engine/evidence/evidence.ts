@@ -4,7 +4,7 @@
 import { CLASSES, PHONE_ID } from '../../shared/phones.ts';
 import type { Acoustics } from '../acoustic/acoustics.ts';
 import { RATING_COLUMNS, RATING_WIDTH } from '../acoustic/encoder.ts';
-import { type AlignedWord, type Evidence, FRAME_SECONDS, type Frames, type ReadWord } from '../artifacts.ts';
+import { type Evidence, FRAME_SECONDS, type Frames, type InsertedWord, type ReadWord } from '../artifacts.ts';
 import { syllabify } from '../prompt/syllables.ts';
 import { isIn } from '../prompt/word-classes.ts';
 import { mapInSteps, type Steps } from '../steps.ts';
@@ -30,6 +30,8 @@ export const FEATURES = [
   'hasStress',
   ...STRESS_MARGINS,
 ] as const;
+
+type SaidWord = ReadWord | InsertedWord;
 
 /** One phone's columns, in groups, but for the means nearby. */
 type Row = Record<'facts' | 'measures' | 'inWord' | 'stress', number[]>;
@@ -81,7 +83,7 @@ function gapSeconds(before?: Frames, after?: Frames): number {
 function wordRows(
   word: ReadWord,
   { finding, phones: heard }: HeardWord,
-  { before, after, acoustics }: { before?: AlignedWord; after?: AlignedWord; acoustics: Acoustics },
+  { before, after, acoustics }: { before?: SaidWord; after?: SaidWord; acoustics: Acoustics },
 ): Row[] {
   const { phones } = word;
   const syllables = syllabify(phones);
@@ -94,8 +96,7 @@ function wordRows(
   const stressColumns = [Number(margins !== undefined), ...STRESS_MARGINS.map((name) => margins?.[name] ?? 0)];
   const inWord = means(measures);
   const functionWord = isIn('functionWords', word.spoken);
-  const spoken = (other?: AlignedWord): Frames | undefined => (other?.kind === 'omitted' ? undefined : other);
-  const alone = Math.min(gapSeconds(spoken(before), word), gapSeconds(word, spoken(after))) >= ALONE_GAP_SECONDS;
+  const alone = Math.min(gapSeconds(before, word), gapSeconds(word, after)) >= ALONE_GAP_SECONDS;
   return phones.map((phone, index) => {
     const { nucleus, stress } = syllables.find(({ end }) => index < end)!;
     const [first, last] = [index === 0, index === phones.length - 1];
@@ -115,8 +116,8 @@ function wordRows(
       first,
       last,
       seconds: (phone.endFrame - phone.startFrame) * FRAME_SECONDS,
-      gapBefore: gapSeconds(phones[index - 1] ?? spoken(before), phone),
-      gapAfter: gapSeconds(phone, phones[index + 1] ?? spoken(after)),
+      gapBefore: gapSeconds(phones[index - 1] ?? before, phone),
+      gapAfter: gapSeconds(phone, phones[index + 1] ?? after),
       unsaid: unsaid[index]!,
       unsaidAffix:
         (index < firstSaid && (firstSaid > 1 || isSyllable)) ||
@@ -141,9 +142,10 @@ function wordRows(
 
 export function* gatherEvidence({ words, heard }: Words, acoustics: Acoustics): Steps<Evidence> {
   const sentences: Row[][] = [[]];
-  yield* mapInSteps(words, (word, index) => {
+  const said = words.filter((word) => word.kind !== 'omitted');
+  yield* mapInSteps(said, (word, index) => {
     if (word.kind !== 'read') return;
-    const around = { before: words[index - 1], after: words[index + 1], acoustics };
+    const around = { before: said[index - 1], after: said[index + 1], acoustics };
     if (heard.has(word)) sentences.at(-1)!.push(...wordRows(word, heard.get(word)!, around));
     if (word.boundary === 'sentence') sentences.push([]);
   });

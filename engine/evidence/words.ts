@@ -6,7 +6,7 @@ import type { AlignedPhone, AlignedWord, Boundary, ExtraPhone, PromptPart, ReadW
 import { phonesIn, soundsOf } from '../prompt/accents.ts';
 import type { Finding, ReadFinding } from '../search/miscues.ts';
 import { mapInSteps, type Steps } from '../steps.ts';
-import { bestRival, noteRival } from './best-rival.ts';
+import { type BestRival, bestRival, noteRival } from './best-rival.ts';
 import { type Comparison, FreeDecode } from './free-decode.ts';
 import { silentLetters } from './silent-letters.ts';
 
@@ -94,12 +94,26 @@ function boundaryAfter(parts: readonly PromptPart[], word: ReadFinding, next?: R
   return passed.includes('sentence') ? 'sentence' : passed[0];
 }
 
+/** Whether the finding is all of a part that must be read, and not all that was read. */
+function maySkip(finding: ReadFinding, findings: readonly Finding[], parts: readonly PromptPart[]): boolean {
+  const others = findings.filter((other) => other.kind === 'read').filter((other) => other !== finding);
+  return !parts[finding.part]!.optional && others.length > 0 && others.every(({ part }) => part !== finding.part);
+}
+
+/** The search can find a short word in the sounds beside it. It was skipped if no word at all gains `skipGain` over it. */
 export function* describeWords(
-  findings: readonly Finding[],
-  parts: readonly PromptPart[],
-  { sounds }: Acoustics,
+  searched: readonly Finding[],
+  { parts, acoustics, skipGain }: { parts: readonly PromptPart[]; acoustics: Acoustics; skipGain: number },
 ): Steps<Words> {
-  const decode = new FreeDecode(sounds, findings);
+  const decode = new FreeDecode(acoustics.sounds, searched);
+  const rivals = new Map<Finding, BestRival | undefined>();
+  const findings = yield* mapInSteps(searched, (finding): Finding => {
+    if (finding.kind !== 'read' || finding.word.guessed) return finding;
+    const rival = bestRival(finding, decode);
+    rivals.set(finding, rival);
+    const isSkipped = rival?.isSkip && rival.gain >= skipGain && maySkip(finding, searched, parts);
+    return isSkipped ? { kind: 'omitted', part: finding.part } : finding;
+  });
   let previous: ReadWord | undefined;
   const heard: Words['heard'] = new Map();
   const read = findings.filter((finding) => finding.kind === 'read');
@@ -138,7 +152,7 @@ export function* describeWords(
     if (guessed) return word;
     const listened = listen(finding, decode);
     word.extraPhones = listened.extraPhones;
-    const rival = bestRival(finding, decode);
+    const rival = rivals.get(finding);
     if (rival) noteRival(word, rival);
     if (previous?.endFrame === startFrame) settleBetween(previous, word);
     previous = word;

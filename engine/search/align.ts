@@ -11,8 +11,8 @@ import { type Manifest, modelName } from '../manifest.ts';
 import { atOnce, type Steps } from '../steps.ts';
 import { choiceOf, compareChoices } from './choice.ts';
 import type { SearchInput } from './emissions.ts';
+import { promptMargin } from './margin.ts';
 import { isKnown } from './match.ts';
-import { promptMargin } from './repeats.ts';
 import { type HeadStart, search } from './search.ts';
 import { findTries } from './tries.ts';
 
@@ -61,7 +61,8 @@ export function* align(
   if (!result || (yield* promptMargin(result, { ...options, prompt })) < 0)
     return { ...refuse('off_prompt'), ...(task.prompt.length > 0 && { choice }) };
   yield;
-  const found = yield* describeWords(result.findings, prompt, acoustics);
+  const skipGain = manifest.thresholds.extraPhoneGain.standard;
+  const found = yield* describeWords(result.findings, { parts: prompt, acoustics, skipGain });
   const tries = yield* findTries(result.findings, prompt, acoustics);
   return { ...artifact(found, yield* gatherEvidence(found, acoustics)), choice, tries };
 }

@@ -12,9 +12,9 @@ import type { Frames, PromptPart } from '../artifacts.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { argmax, round, sum } from '../numbers.ts';
 import type { Steps } from '../steps.ts';
+import { promptMargin } from './margin.ts';
 import { fitFeatures } from './match.ts';
 import type { Finding } from './miscues.ts';
-import { promptMargin } from './repeats.ts';
 import { type SearchResult, search } from './search.ts';
 import type { Costs, SearchSettings } from './settings.ts';
 
@@ -127,7 +127,7 @@ export function* compareChoices(
   const deficits = scores.map((score) => scores[best]! - score);
   const usual = exact && (yield* search({ acoustics, prompt, costs, kernels }));
   if (!exact || !usual) return { deficits, features: null };
-  const margin = yield* promptMargin(usual, { acoustics, prompt, costs, kernels, match });
+  const margin = yield* promptMargin(usual, { acoustics, prompt, costs, kernels, match }, 2 * SURE_MARGIN);
   return { deficits, features: featuresOf(tellingParts(prompt, choices), { exact, usual, margin }) };
 }
 

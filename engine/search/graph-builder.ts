@@ -17,6 +17,13 @@ export class GraphBuilder {
     return this.state(-1);
   }
 
+  /** States in a row, which together take `frames` or more. */
+  chain(column: number, frames: number): { first: number; last: number } {
+    const first = this.state(column);
+    for (let state = first; state < first + frames - 1; state++) this.arc(state, this.state(column));
+    return { first, last: first + frames - 1 };
+  }
+
   arc(from: number, to: number, cost = 0): void {
     this.#arcs.from.push(from);
     this.#arcs.to.push(to);

@@ -7,6 +7,7 @@ import { RATING_COLUMNS, RATING_WIDTH } from '../acoustic/encoder.ts';
 import type { Frames, PromptPart } from '../artifacts.ts';
 import { argmax, quantile, sum } from '../numbers.ts';
 import { type Emissions, OTHER_SPEECH, type SearchInput, TALK } from './emissions.ts';
+import type { ForcedFeatures } from './forced.ts';
 import { phoneCount } from './prompt-graph.ts';
 import type { SearchResult } from './search.ts';
 import { MATCH_FEATURES, type MatchModel } from './settings.ts';
@@ -96,11 +97,11 @@ function gainOverTalk({ findings, score, emissions: { scores, width } }: SearchR
 }
 
 /** Null where no known word was read. A guessed word may fit no better than other speech, so it counts neither way. */
-export function matchFeatures(
+export function searchFeatures(
   result: SearchResult,
   prompt: readonly PromptPart[],
   acoustics: MatchInput,
-): MatchFeatures | null {
+): Omit<MatchFeatures, keyof ForcedFeatures> | null {
   const { findings, emissions } = result;
   const read = findings.filter((finding) => finding.kind === 'read');
   const known = read.filter(({ word, part }) => !word.guessed && !prompt[part]!.optional);

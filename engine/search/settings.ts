@@ -61,10 +61,12 @@ const costsSchema = z.object({
   stop: cost,
 });
 
-/** What the match model is told. match.ts defines each. */
+/** What the match model is told. match.ts and forced.ts define each. */
 export const MATCH_FEATURES = [
   'gain',
   'totalGain',
+  'forcedGain',
+  'overReversed',
   'fit',
   'phonesHeard',
   'swapped',

@@ -59,7 +59,7 @@ export function* findTries(
   const passes = withEarlierPasses(findings);
   const others = otherWords(findings, prompt, acoustics);
   if (others.length === 0 && !passes.some(({ kind }) => kind === 'read')) return undefined;
-  const found = yield* describeWords(passes, prompt, acoustics);
+  const found = yield* describeWords(passes, { parts: prompt, acoustics, skipGain: Infinity });
   const words = found.words.filter((word): word is ReadWord => word.kind === 'read');
   return { words, evidence: yield* gatherEvidence(found, acoustics), otherWords: others };
 }

@@ -84,13 +84,6 @@ export class WordGraph extends GraphBuilder {
     this.#costs = costs;
   }
 
-  /** States in a row, which together take `frames` or more. */
-  chain(column: number, frames: number): { first: number; last: number } {
-    const first = this.state(column);
-    for (let state = first; state < first + frames - 1; state++) this.arc(state, this.state(column));
-    return { first, last: first + frames - 1 };
-  }
-
   /** Joins the words that end at `exits` to what follows, through an optional pause or other speech. */
   gap(exits: readonly Exit[]): Gap {
     const start = this.junction();

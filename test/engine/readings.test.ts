@@ -62,6 +62,17 @@ describe('one fault does not spoil its neighbours', () => {
     expect(faults(await assess(boat, text))).toEqual(expected);
   });
 
+  test.each([
+    ['a', goat, GOAT.replace('sister', 'a sister')],
+    ['to', boat, BOAT.replace('across', 'to across')],
+    ['it', boat, BOAT.replace('will', 'it will')],
+  ])('a skipped "%s" that the sounds beside it could pass for is omitted', async (spoken, audio, text) => {
+    const assessment = await assess(audio, text, { strictness: 'lenient' });
+    expect(faults(assessment)).toEqual([`${spoken}:omitted`]);
+    expect(assessment.words.flatMap(({ miscue }) => miscue ?? [])).toEqual(['skipped']);
+    expect(assessment.scores.completeness).toBeLessThan(100);
+  });
+
   test('"a" for "the" after an S', async () => {
     expect(faults(await assess(goat, GOAT.replace(' a ', ' the ')))).toEqual(['the:mispronounced']);
   });

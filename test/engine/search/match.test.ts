@@ -19,7 +19,16 @@ test('fitting the prompt better, or leaving less speech unexplained, never bring
   const { match } = (await engine.manifest()).search;
   const value = fc.double({ min: -3, max: 5, noNaN: true });
   const features = fc.record(Object.fromEntries(MATCH_FEATURES.map((name) => [name, value])));
-  const better = fc.constantFrom('gain', 'totalGain', 'fit', 'phonesHeard', 'completeness', 'speechRead');
+  const better = fc.constantFrom(
+    'gain',
+    'totalGain',
+    'forcedGain',
+    'overReversed',
+    'fit',
+    'phonesHeard',
+    'completeness',
+    'speechRead',
+  );
   fc.assert(
     fc.property(features, better, (before, name) => {
       expect(matchMargin({ ...before, [name]: before[name] + 0.5 }, match)).toBeGreaterThanOrEqual(

@@ -3,6 +3,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Kernels } from '../../../engine/kernels/kernels.ts';
+import { forcedFeatures } from '../../../engine/search/forced.ts';
+import { promptMargin } from '../../../engine/search/margin.ts';
+import { matchMargin, searchFeatures } from '../../../engine/search/match.ts';
 import { promptGraph } from '../../../engine/search/prompt-graph.ts';
 import { search } from '../../../engine/search/search.ts';
 import { atOnce } from '../../../engine/steps.ts';
@@ -226,4 +229,36 @@ test('ten times the years and the speech take no more than ten times the graph a
   const large = await sizes(80);
   expect(large.arcs).toBeLessThan(11 * small.arcs);
   expect(large.bytes).toBeLessThan(Math.min(10 * small.bytes, 8 * 2 ** 20));
+});
+
+describe('the forced alignment', () => {
+  const optionsOf = (prompt, acoustics) => ({ acoustics, prompt, costs, kernels: shared });
+  const forced = (options) => atOnce(forcedFeatures(atOnce(search(options)).emissions, options));
+  /** Every `step`th phone is right, and the rest are one that no word here has. */
+  const mumbled = (prompt, step) => sounded(prompt.flatMap(phonesOf).map((phone, at) => (at % step ? 'OY' : phone)));
+
+  test('tells the prompt from other words where only every second sound is right', () => {
+    forAll(fc.shuffledSubarray(WORDS, { minLength: WORDS.length }), (words) => {
+      const [prompt, others] = [words.slice(0, 6), words.slice(6)];
+      const acoustics = joined(pause(10), mumbled(prompt, 2), pause(10));
+      const own = forced(optionsOf(prompt, acoustics));
+      expect(own.forcedGain).toBeGreaterThan(forced(optionsOf(others, acoustics)).forcedGain);
+      expect(own.overReversed).toBeGreaterThan(0);
+    });
+  });
+
+  test('is left out only where it could not change the answer', async () => {
+    const { match } = (await engine.manifest()).search;
+    const answers = new Set();
+    forAll(prompts, fc.integer({ min: 1, max: 4 }), (prompt, step) => {
+      const acoustics = joined(pause(10), mumbled(prompt, step), pause(10));
+      const options = { ...optionsOf(prompt, { ...acoustics, sounds: acoustics.posteriors }), match };
+      const result = atOnce(search(options));
+      const found = searchFeatures(result, prompt, options.acoustics);
+      const isPrompt = matchMargin(found && { ...found, ...forced(options) }, match) >= 0;
+      answers.add(isPrompt);
+      expect(atOnce(promptMargin(result, options)) >= 0).toBe(isPrompt);
+    });
+    expect(answers.size).toBe(2);
+  });
 });

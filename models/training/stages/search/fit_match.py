@@ -16,14 +16,16 @@ from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 from sklearn.model_selection import GroupKFold
 
-UNITS = 6
+UNITS = 12
 # Fits from different starts differ by more than their mean does, and the mean is a network of the same form.
-STARTS = 3
-WEIGHT_DECAY = 3.0
+STARTS = 2
+WEIGHT_DECAY = 6.0
 FOLDS = 5
 # Refusing a reader is worse than giving a low score to another text.
 REFUSAL_COST = 1.5
-RISING = ("gain", "totalGain", "fit", "phonesHeard", "completeness", "speechRead", "speechReadWithin", "plainness")
+# engine/search/margin.ts relies on this for the forced alignment's two.
+_FITS = ("gain", "totalGain", "forcedGain", "overReversed", "fit", "phonesHeard")
+RISING = (*_FITS, "completeness", "speechRead", "speechReadWithin", "plainness")
 FALLING = ("swapped",)
 
 Floats = NDArray[np.float64]

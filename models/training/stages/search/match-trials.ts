@@ -15,6 +15,10 @@ export interface MatchTrial extends Heard {
 
 /** Trials of each made kind in a fit of size 1. */
 const MADE_TRIALS = 120;
+/** For each noise. Few are heard as speech at all, and those few must teach the model. */
+const NOISE_TRIALS = 12;
+/** In a long passage. */
+const LONGEST_SENTENCES = 20;
 /** The experts' accuracy from which a reading is clear, or middling, and up to which it is among the weakest. */
 const ACCURACY = { clear: 0.8, middling: 0.7, weakest: 0.4 };
 
@@ -64,14 +68,22 @@ export function matchTrials(
     const long = reading.words.filter((word) => word.phones.length > 2 && word.endFrame - word.startFrame >= 12);
     return long.length ? [excerpt(reading, random.pick(long).part, 1)] : [];
   };
-  const whole = (heard: Heard): Heard => {
-    const parts = [heard, ...Array.from({ length: 2 + random.below(4) }, () => random.pick(sentences))];
-    return {
-      ...heard,
-      acoustics: joined(...parts.map((part) => part.acoustics)),
-      prompt: parts.flatMap((part) => part.prompt),
-    };
+  const together = (parts: readonly Heard[]): Heard => ({
+    ...parts[0]!,
+    acoustics: joined(...parts.map((part) => part.acoustics)),
+    prompt: parts.flatMap((part) => part.prompt),
+  });
+  const whole = (heard: Heard): Heard =>
+    together([heard, ...Array.from({ length: 2 + random.below(4) }, () => random.pick(sentences))]);
+  /** Up to a few minutes of the same reader. */
+  const atLength = (heard: Heard): Heard => {
+    const own = readings.filter(({ speaker }) => speaker === heard.speaker);
+    return together(random.shuffled(own).slice(0, 2 + random.below(LONGEST_SENTENCES - 1)));
   };
+  const stoppedEarly = (heard: Heard): Heard => ({
+    ...heard,
+    prompt: [...heard.prompt, ...passage(1 + random.below(12))],
+  });
 
   /** The experts' lowest marks are for a reading in which only a word or two can be made out. Training has hardly any. */
   const hardlyRead = (heard: Heard): Heard => {
@@ -94,8 +106,9 @@ export function matchTrials(
       prompt: wordPrompt(),
     })),
     'a few words': several(references).map(phrase),
-    'a passage': several(sentences, 0.25).map(whole),
-    'a third of the words wrong': several(good).map((heard) => {
+    'a passage': [...several(sentences, 0.25).map(whole), ...several(sentences, 0.5).map(atLength)],
+    'a weak reading that stops early': [...several(weak), ...several(weak, 0.5).map(atLength)].map(stoppedEarly),
+    'a third of the words wrong': several(good, 3).map((heard) => {
       const first = random.below(3);
       return { ...heard, prompt: heard.prompt.map((part, at) => (at % 3 === first ? anyWord() : part)) };
     }),
@@ -116,25 +129,30 @@ export function matchTrials(
     })),
   };
   const otherTexts: Record<string, Heard[]> = {
-    'another sentence': [...clear, ...good].flatMap(forAnother),
+    'another sentence': [...clear, ...clear, ...good].flatMap(forAnother),
     'another sentence, by a middling reader': middling.flatMap(forAnother),
     'another sentence, by an unclear reader': unclear.flatMap(forAnother),
     'another sentence, in noise or muffled': degraded.flatMap(forAnother),
     'another sentence, for a passage': several(good).flatMap((heard) => askedFor(heard, passage(2 + random.below(8)))),
-    'another sentence, for a word or two': several(good).flatMap((heard) =>
+    'another sentence, for a word or two': several(good, 3).flatMap((heard) =>
       askedFor(heard, passage(1).slice(0, 1 + random.below(3))),
     ),
     'another sentence, halting': several(references).flatMap((one) => askedFor(halting(one, random), passage(1))),
     'another passage': several(sentences).flatMap((heard) => askedFor(whole(heard), passage(1 + random.below(4)))),
+    // Any two long passages share many of their words, so none is left out for that.
+    'another long passage, by a weak reader': several(weak).map((heard) => ({
+      ...atLength(heard),
+      prompt: passage(2 + random.below(2 * LONGEST_SENTENCES)),
+    })),
     'a word, for a sentence': several(words).flatMap((heard) => askedFor(heard, passage(1))),
   };
   const garbled: Record<string, Heard[]> = {
     backwards: backwards.flatMap((heard) => [heard, { ...heard, prompt: anyPrompt() }]),
     'backwards and looped': backwards.map(looped),
     'a wrong rate': wrongRate,
-    'noise or music': notSpeech.flatMap((heard) =>
-      [heard, heard, heard, looped(heard)].map((one) => ({ ...one, prompt: anyPrompt() })),
-    ),
+    'noise or music': notSpeech
+      .flatMap((heard) => [...Array<Heard>(NOISE_TRIALS - 1).fill(heard), looped(heard)])
+      .map((heard) => ({ ...heard, prompt: anyPrompt() })),
   };
   // A weak reader who is refused gets no score at all. One who read another text and is scored gets a low one anyway.
   const weights: Record<string, number> = {
@@ -142,18 +160,20 @@ export function matchTrials(
     'a weak reading': 6,
     'a weak reading, in noise or muffled': 6,
     'a weak reading, with a word or two right': 0.3,
+    'a weak reading that stops early': 2,
     'a word alone': 2,
     'a word after a sentence': 0.5,
-    'a third of the words wrong': 2.5,
+    'a third of the words wrong': 1.5,
     'halting, with every word wrong': 2,
     'the start of a sentence': 0.5,
-    'another sentence': 2.2,
+    'another sentence': 1.8,
     'another sentence, by a middling reader': 0.5,
     'another sentence, by an unclear reader': 0.05,
     'another sentence, in noise or muffled': 0.4,
     'another sentence, for a word or two': 0.5,
     'another sentence, halting': 0.3,
     'another passage': 2,
+    'another long passage, by a weak reader': 2,
     backwards: 1.5,
     'backwards and looped': 3,
     'a wrong rate': 2,

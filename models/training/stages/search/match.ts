@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { ROOT } from '../../../../engine/hosts/node.ts';
 import type { Kernels } from '../../../../engine/kernels/kernels.ts';
 import { hasSpeech } from '../../../../engine/search/align.ts';
-import { type MatchFeatures, matchFeatures, matchMargin } from '../../../../engine/search/match.ts';
+import { forcedFeatures } from '../../../../engine/search/forced.ts';
+import { type MatchFeatures, matchMargin, searchFeatures } from '../../../../engine/search/match.ts';
 import { search } from '../../../../engine/search/search.ts';
 import type { Costs, MatchModel } from '../../../../engine/search/settings.ts';
 import { atOnce } from '../../../../engine/steps.ts';
@@ -20,8 +21,10 @@ export const ACCEPT_ALL: MatchModel = { bias: 0, units: [] };
 
 export function matchRows(trials: readonly MatchTrial[], costs: Costs, kernels: Kernels): MatchRow[] {
   return trials.map(({ acoustics, prompt, ...row }) => {
-    const result = hasSpeech(acoustics) && atOnce(search({ acoustics, prompt, costs, kernels }));
-    return { ...row, features: result ? matchFeatures(result, prompt, acoustics) : null };
+    const options = { acoustics, prompt, costs, kernels };
+    const result = hasSpeech(acoustics) && atOnce(search(options));
+    const found = result && searchFeatures(result, prompt, acoustics);
+    return { ...row, features: found ? { ...found, ...atOnce(forcedFeatures(result.emissions, options)) } : null };
   });
 }
 

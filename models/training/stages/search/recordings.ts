@@ -17,10 +17,10 @@ const COUNTS = {
   words: 250,
   others: 1400,
   degraded: 400,
-  mumbled: 150,
+  mumbled: 200,
   backwards: 300,
   wrongRate: 200,
-  noise: 30,
+  noise: 80,
   tunes: 30,
 };
 const LEAST_COUNT = 3;
