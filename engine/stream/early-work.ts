@@ -22,7 +22,7 @@ const BY_FRAME = ['posteriors', 'sounds', 'stress', 'ratings', 'pitchHertz', 'po
 export class EarlyWork {
   headStart: HeadStart | undefined;
   readonly #recording: GrowingRecording;
-  readonly #startSearch: (() => HeadStart) | undefined;
+  #startSearch: (() => HeadStart) | undefined;
   readonly #stretches: Measures[] = [];
   readonly #spectrum = new Float32Array(BANDS);
   #stretchBytes = 0;
@@ -36,6 +36,12 @@ export class EarlyWork {
 
   get memoryBytes(): number {
     return this.#stretchBytes + (this.headStart?.memoryBytes ?? 0);
+  }
+
+  /** The search then begins at the stream's end. */
+  dropHeadStart(): void {
+    this.headStart = undefined;
+    this.#startSearch = undefined;
   }
 
   #hear(window: LevelledWindow, tools: AcousticTools): HeardWindow {

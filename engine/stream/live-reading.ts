@@ -62,6 +62,11 @@ export class LiveReading {
     return this.#early?.memoryBytes ?? 0;
   }
 
+  /** The part of the early work that saves the least time for its memory. */
+  dropHeadStart(): void {
+    this.#early?.dropHeadStart();
+  }
+
   /** Progress goes on, but `finish` will give nothing: the recording must then be judged from its samples. */
   dropEarlyWork(): void {
     this.#early = undefined;

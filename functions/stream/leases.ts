@@ -38,11 +38,11 @@ export class StreamLeases {
     return this.#body.tryToHold(this.#ownBytes + bytes);
   }
 
-  /** Early work has only what bodies and the stages are leaving free. */
-  tryToHoldEarlyWork(bytes: number): boolean {
+  /** Early work has only what bodies and the stages are leaving free, of this share of its budget. */
+  tryToHoldEarlyWork(bytes: number, share = 1): boolean {
     const leases = [bodyBudget, workBudget, earlyWorkBudget].flatMap((budget) => budget.leases());
     const others = sum(leases.map(({ size }) => size)) - this.#earlyWork.lease.size;
-    if (others + bytes <= earlyWorkBudget.limits.capacity && this.#earlyWork.tryToHold(bytes)) return true;
+    if (others + bytes <= share * earlyWorkBudget.limits.capacity && this.#earlyWork.tryToHold(bytes)) return true;
     this.#earlyWork.release();
     return false;
   }

@@ -37,6 +37,8 @@ import { Spool, WRITE_BYTES } from './spool.ts';
 
 /** The share of the align stage's work that is left at a stream's end. */
 const SHARE_LEFT = 1 / 8;
+/** Of the budget for early work. Every stream gives up its search's head start before any must give up what it has heard. */
+const HEAD_START_SHARE = 0.75;
 
 export interface SessionOptions {
   fields: Fields;
@@ -182,6 +184,7 @@ class LiveSession implements Session {
         const progress = await engine.withKernels((kernels) => live.step(samples, kernels));
         onProgress?.(progress, live.isOver);
         leases.tryToHoldAudio(backlog.bytes);
+        if (!leases.tryToHoldEarlyWork(live.earlyWorkBytes, HEAD_START_SHARE)) live.dropHeadStart();
         if (!leases.tryToHoldEarlyWork(live.earlyWorkBytes)) live.dropEarlyWork();
         if (autoEnd && live.isOver) {
           intake.close('ended');

@@ -61,6 +61,20 @@ describe("a stream gives the upload's result", () => {
     await fc.assert(property, { numRuns: 2 });
   });
 
+  test("when it gives up its search's head start, and the memory for that", async () => {
+    const samples = join(boat, goat, boat, goat, boat);
+    const task = await engine.readTask({ text: `${BOAT} ${GOAT} ${BOAT} ${GOAT} ${BOAT}` });
+    const live = await engine.follow(task, 16_000);
+    const steps = piecesOf(samples, [stepSamples(16_000)]);
+    const follow = (pieces) => engine.withKernels((kernels) => pieces.map((piece) => live.step(piece, kernels)));
+    await follow(steps.slice(0, -4));
+    const held = live.earlyWorkBytes;
+    live.dropHeadStart();
+    await follow(steps.slice(-4, -1));
+    expect(live.earlyWorkBytes).toBeLessThan(held / 2);
+    expect(await engine.alignLive(live, steps.at(-1))).toEqual(await engine.align(task, await engine.hear(samples)));
+  });
+
   test('at another rate, with choices and the other fields', async () => {
     const samples = upsample(goat, 44_100);
     const fields = { choices: [BOAT, GOAT], strictness: 'strict', accent: 'en-US', practice: { firstLanguage: 'ko' } };
