@@ -88,6 +88,7 @@ describe('one fault does not spoil its neighbours', () => {
   test.fails.each([
     ['"the" for "that" before a W', boat, BOAT.replace('the water', 'that water'), ['that:mispronounced']],
     ['an unsaid -or before a vowel', boat, BOAT.replace('sail', 'sailor'), ['sailor:mispronounced']],
+    ['a doubled word, said once', boat, BOAT.replace('the little', 'the the little'), ['the:omitted']],
     ['an unsaid past before a B', boat, BOAT.replace('water', 'watered'), ['watered:mispronounced']],
   ])('%s', async (_, audio, text, expected) => {
     expect(faults(await assess(audio, text))).toEqual(expected);
