@@ -1,6 +1,6 @@
 // The sounds of a bare spelling, such as "th". In a reading they are written "/th/", or with an example "/th/thin".
 
-import { withoutStress } from './accents.ts';
+import { toPhones, withoutStress } from './accents.ts';
 import data from './spellings.json' with { type: 'json' };
 
 const sounds = new Map(Object.entries(data.sounds));
@@ -31,7 +31,7 @@ export function soundsOfSpelling(spelling: string, example: readonly string[]): 
     .get(spelling)!
     .split(';')
     .map((list) => list.split('|'));
-  const padded = (phones: string): string => ` ${withoutStress(phones).replace('OH', 'AA')} `;
+  const padded = (phones: string): string => ` ${withoutStress(toPhones(phones))} `;
   const shown = [...usual, ...rare].filter((sound) => example.some((word) => padded(word).includes(padded(sound))));
   return (shown.length ? shown : usual).flatMap((sound) => (RELEASED.test(sound) ? [sound, `${sound} AH0`] : [sound]));
 }

@@ -1,11 +1,12 @@
 // A forced alignment, in which no word is skipped or swapped and no phone can fit very badly. The search takes much of a
 // weak reading for other talk. This alignment cannot, so it still shows whether the reading follows the prompt.
 
-import { CLASSES, PHONE_ID, parseSounds, SILENCE } from '../../shared/phones.ts';
+import { CLASSES, classOf, SILENCE } from '../../shared/phones.ts';
 import { speechFrames } from '../acoustic/acoustics.ts';
 import type { PromptPart } from '../artifacts.ts';
 import type { Graph } from '../kernels/kernels.ts';
 import { sum } from '../numbers.ts';
+import { phonesIn } from '../prompt/accents.ts';
 import type { Steps } from '../steps.ts';
 import type { Emissions } from './emissions.ts';
 import { GraphBuilder } from './graph-builder.ts';
@@ -36,7 +37,7 @@ function wordsOf(prompt: readonly PromptPart[]): number[][] {
   return prompt
     .filter(({ optional }) => !optional)
     .flatMap(({ readings }) => readings[0]!)
-    .map(({ pronunciations }) => parseSounds(pronunciations[0]!).map(({ phone }) => PHONE_ID[phone]));
+    .map(({ pronunciations }) => phonesIn(pronunciations[0]!).map(classOf));
 }
 
 /** [frames][CLASSES]. The column of silence, which lies between the words, takes other speech too. */
